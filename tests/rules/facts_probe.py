@@ -1,0 +1,42 @@
+"""Ask this interpreter's Numba and NumPy: reads questions as JSON, and prints the answers."""
+
+import importlib
+import json
+import pkgutil
+import sys
+import warnings
+
+import numba
+import numpy as np
+
+
+def exists(name):
+    pkgutil.resolve_name(name if "." in name or name == "math" else f"builtins.{name}")
+    return True
+
+
+def imports(name):
+    return bool(importlib.import_module(name))
+
+
+def holds(expression):
+    return bool(eval(expression, {"np": np, "numba": numba}))
+
+
+def compiles(expression):
+    """Whether it compiles and runs, with a 3-D array as `a`."""
+    function = eval(f"lambda a: {expression}", {"np": np})
+    return numba.njit(function)(np.ones((2, 2, 2))) is not None
+
+
+def answer(kind, text):
+    try:
+        return globals()[kind](text)
+    except Exception:
+        return False
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    answers = [answer(kind, text) for kind, text in json.load(sys.stdin)]
+    json.dump({"numba": numba.__version__, "numpy": np.__version__, "answers": answers}, sys.stdout)
