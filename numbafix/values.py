@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
 
 
 class Type:
@@ -139,7 +138,10 @@ def join(*values: Type) -> Type:
 
 
 def join_all(values: Iterable[Type]) -> Type:
-    return reduce(_join_two, values, NOTHING)
+    joined: Type = NOTHING
+    for value in values:
+        joined = _join_two(joined, value)
+    return joined
 
 
 def _join_two(left: Type, right: Type) -> Type:

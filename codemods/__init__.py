@@ -1,0 +1,1 @@
+"""One file for each rule. `numbafix.rule.all_rules` finds them."""

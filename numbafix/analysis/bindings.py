@@ -1,0 +1,179 @@
+"""The types of things that are assigned: targets, parameters and attributes."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from numbafix.analysis import tree
+from numbafix.analysis.classes import receiver_class
+from numbafix.analysis.declared import annotated, signature_parameters
+from numbafix.analysis.scopes import Function, Scope, function_of, scope_of
+from numbafix.analysis.stores import Store, stores_after, stores_through
+from numbafix.analysis.type_algebra import binary, each, part_at, refine
+from numbafix.values import (
+    INT,
+    NOTHING,
+    UNKNOWN,
+    Array,
+    DictOf,
+    Instance,
+    ListOf,
+    SetOf,
+    Type,
+    join,
+    join_all,
+    options,
+)
+
+if TYPE_CHECKING:
+    from numbafix.analysis.inference import Inference
+
+
+class BindingTypes:
+    def __init__(self, types: Inference) -> None:
+        self._types = types
+        self._project = types.project
+        self._classes: dict[str, Scope] = {}
+
+    def of(self, node: ast.AST) -> Type:
+        if isinstance(node, ast.alias):
+            origins = self._types.names.of_binding(node)
+            return join_all(map(self._types.of_origin, origins)) if origins else UNKNOWN
+        if isinstance(node, ast.arg):
+            return self._parameter(node)
+        if not isinstance(node, ast.expr):
+            return UNKNOWN
+        given = self._given(node)
+        if isinstance(node, ast.Name) and _is_container(given):
+            return self._filled(given, stores_after(node))
+        return given
+
+    def instance(self, cls: Scope) -> Instance:
+        name = f"{cls.module.path.rpartition('.')[0].replace('/', '.')}.{cls.qualname}"
+        self._classes[name] = cls
+        return Instance(name)
+
+    def attribute(self, owner: Instance, node: ast.Attribute) -> Type:
+        cls = receiver_class(node.value) or self._classes.get(owner.name)
+        seen = dict(owner.attributes)
+        mangled = f"_{vars(cls.node)['name'].lstrip('_')}{node.attr}" if cls else ""
+        shown = seen.get(node.attr) or seen.get(mangled)
+        return refine(self._class_attribute(cls, node.attr) if cls else UNKNOWN, shown)
+
+    def _class_attribute(self, cls: Scope, name: str) -> Type:
+        classes = self._project.classes
+        members = classes.member(cls, name) + classes.overrides(cls, name)
+        mentions = list(classes.self_attributes(cls, name))
+        targets = members + [node for node in mentions if isinstance(node.ctx, ast.Store)]
+        given = join_all(map(self._member, targets)) if targets else UNKNOWN
+        if not _is_container(given):
+            return given
+        return self._filled(given, [store for node in mentions for store in stores_through(node)])
+
+    def _member(self, target: ast.AST) -> Type:
+        holder = tree.parent(target)
+        if isinstance(holder, ast.AnnAssign) and isinstance(scope_of(holder).node, ast.ClassDef):
+            return annotated(self._types.names, holder.annotation)  # a field: any caller sets it
+        return self._types.of(target)
+
+    def _given(self, target: ast.expr) -> Type:
+        types, holder = self._types, tree.parent(target)
+        if value := tree.assigned_value(target):
+            return types.of(value)
+        if isinstance(holder, ast.AugAssign):
+            before = self._before(target)
+            after = binary(holder.op, before, types.of(holder.value))
+            return before if isinstance(before, Array) else after
+        if isinstance(holder, ast.For | ast.comprehension):
+            return types.iterated(holder.iter)
+        if isinstance(holder, ast.Tuple | ast.List):
+            if any(isinstance(item, ast.Starred) for item in holder.elts):
+                return UNKNOWN
+            value = tree.assigned_value(holder)
+            if isinstance(value, ast.Attribute) and value.attr == "shape":
+                return INT
+            whole = types.of(holder)
+            if whole == UNKNOWN and value:
+                return types.iterated(value)
+            return part_at(whole, holder.elts.index(target))
+        return UNKNOWN
+
+    def _before(self, target: ast.expr) -> Type:
+        match target:
+            case ast.Name():
+                return self._types.read(target)
+            case ast.Subscript():
+                return self._types.subscript(target)
+            case ast.Attribute():
+                return self._types.attribute(target)
+        return UNKNOWN
+
+    def _filled(self, container: Type, stores: list[Store]) -> Type:
+        for store in stores:
+            container = self._with_store(container, store, store.path)
+        return container
+
+    def _with_store(self, container: Type, store: Store, path: tuple[ast.expr | None, ...]) -> Type:
+        def one(option: Type) -> Type:
+            if isinstance(option, ListOf) and path:
+                resized = isinstance(store.node, ast.Call) or store.many
+                item = self._with_store(option.item, store, path[1:])
+                return ListOf(item, option.typed, None if resized else option.rectangular)
+            if isinstance(option, DictOf) and path:
+                return replace(option, value=self._with_store(option.value, store, path[1:]))
+            return self._with_item(option, store) if _is_container(option) else option
+
+        return each(container, one)
+
+    def _with_item(self, container: Type, store: Store) -> Type:
+        types = self._types
+        stored = types.of(store.value or store.node)
+        if isinstance(container, DictOf):
+            if store.key:
+                stored = DictOf(types.of(store.key), stored)
+            added = stored if isinstance(stored, DictOf) else DictOf(UNKNOWN, UNKNOWN)
+            return join(container, replace(added, typed=container.typed))
+        if store.many:
+            stored = types.iterated(store.value) if store.value else UNKNOWN
+        if isinstance(container, ListOf):
+            return ListOf(join(container.item, stored), container.typed)
+        return join(container, SetOf(stored))
+
+    def _parameter(self, node: ast.arg) -> Type:
+        function = function_of(node)
+        if function is None or scope_of(node) is not function or node not in function.parameters:
+            return UNKNOWN
+        seen = self._project.seen(function)
+        shown = seen.parameters.get(node.arg) if seen else None
+        if node is function.receiver:
+            return shown or self.instance(function.parent)
+        if (declared := self._in_signatures(function, node)) != UNKNOWN:
+            return declared
+        passed = self._passed(function, node)
+        promised = annotated(self._types.names, node.annotation)
+        return refine(each(passed, lambda t: promised if t == UNKNOWN else t), shown)
+
+    def _in_signatures(self, function: Function, node: ast.arg) -> Type:
+        jit = self._project.jit(function)
+        if not jit or not jit.signatures or node not in function.positional:
+            return UNKNOWN
+        position = function.positional.index(node)
+        listed = map(signature_parameters, jit.signatures)
+        return join_all(p[position] if p and position < len(p) else UNKNOWN for p in listed)
+
+    def _passed(self, function: Function, node: ast.arg) -> Type:
+        jit = self._project.jit(function)
+        sites = self._project.calls.to(function)
+        if not sites or (jit and jit.decorator in ("vectorize", "guvectorize", "stencil")):
+            return UNKNOWN
+        found: Type = NOTHING if self._project.hidden_callers(function) is None else UNKNOWN
+        for site in sites:
+            value = site.argument(node) or (None if site.opaque else function.default(node))
+            found = join(found, self._types.of(value) if value else UNKNOWN)
+        return found
+
+
+def _is_container(value: Type) -> bool:
+    return any(isinstance(option, ListOf | DictOf | SetOf) for option in options(value))

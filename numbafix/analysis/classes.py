@@ -1,0 +1,87 @@
+"""The project's classes: who inherits from whom, and where an attribute is defined or set."""
+
+import ast
+from collections.abc import Iterator
+
+from numbafix.analysis import tree
+from numbafix.analysis.imports import ImportGraph
+from numbafix.analysis.names import Names
+from numbafix.analysis.scopes import Function, Scope, function_of, scope_made_by, variable_of
+
+
+class Classes:
+    """A class is given by its Scope."""
+
+    def __init__(self, names: Names, graph: ImportGraph) -> None:
+        self._names = names
+        self._graph = graph
+        self._subclasses: dict[Scope, list[Scope]] = {}
+
+    def lineage(self, cls: Scope) -> list[Scope]:
+        """The class, then its ancestors within the project."""
+        found = [cls]
+        for member in found:
+            found += [base for base in self._bases(member) if base not in found]
+        return found
+
+    def subclasses(self, cls: Scope) -> list[Scope]:
+        """Its descendants at any depth."""
+        if cls not in self._subclasses:
+            found = [cls]
+            for member in found:
+                name = vars(member.node)["name"]
+                for module in self._graph.dependents(member.module):
+                    for other in module.classes if name in module.words else ():
+                        if other not in found and member in self._bases(other):
+                            found.append(other)
+            self._subclasses[cls] = found[1:]
+        return self._subclasses[cls]
+
+    def family(self, cls: Scope) -> list[Scope]:
+        """Every class whose code may run on an instance of this one."""
+        descendants = [cls, *self.subclasses(cls)]
+        return list(dict.fromkeys(c for member in descendants for c in self.lineage(member)))
+
+    def member(self, cls: Scope, name: str) -> list[ast.AST]:
+        """The bindings of `name` in the body of the nearest class that has it."""
+        variables = (member.variables.get(name) for member in self.lineage(cls))
+        return next((variable.bindings for variable in variables if variable), [])
+
+    def overrides(self, cls: Scope, name: str) -> list[ast.AST]:
+        """Bindings that an instance of a subclass would find in place of `member`."""
+        own = self.member(cls, name)
+        found = (b for sub in self.subclasses(cls) for b in self.member(sub, name))
+        return [binding for binding in dict.fromkeys(found) if binding not in own]
+
+    def self_attributes(self, cls: Scope, name: str) -> Iterator[ast.Attribute]:
+        """Every `self.name` in the methods of the class's family."""
+        family = self.family(cls)
+        for module in dict.fromkeys(member.module for member in family):
+            for node in module.mentions(name):
+                if isinstance(node, ast.Attribute) and receiver_class(node.value) in family:
+                    yield node
+
+    def always_has(self, cls: Scope, name: str) -> bool:
+        """Whether construction gives every instance this attribute."""
+        lineage = self.lineage(cls)
+        return bool(self.member(cls, name)) or any(
+            isinstance(node.ctx, ast.Store)
+            and (method := function_of(node)) is not None
+            and method.name in ("__init__", "__post_init__")
+            and method.parent in lineage
+            and not tree.is_conditional(node)
+            for node in self.self_attributes(cls, name)
+        )
+
+    def _bases(self, cls: Scope) -> list[Scope]:
+        origins = (o for base in vars(cls.node)["bases"] for o in self._names.origins(base))
+        return [scope_made_by(origin) for origin in origins if isinstance(origin, ast.ClassDef)]
+
+
+def receiver_class(node: ast.AST) -> Scope | None:
+    """The class in whose method this name is `self` or `cls`."""
+    variable = variable_of(node) if isinstance(node, ast.Name) else None
+    method = variable.scope if variable else None
+    if variable and isinstance(method, Function) and variable.bindings == [method.receiver]:
+        return method.parent
+    return None

@@ -1,0 +1,111 @@
+"""Whether running some code can be noticed other than by its value."""
+
+import ast
+from collections.abc import Iterator
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reaching
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_of
+
+MUTATING_METHODS = frozenset(
+    """append extend insert pop remove clear sort reverse add discard update setdefault popitem
+    fill resize put itemset""".split()
+)
+_PURE_METHODS = frozenset(
+    """copy index count get items keys values sum min max mean std var dot astype reshape ravel
+    flatten tolist any all argmin argmax argsort cumsum prod round transpose nonzero item
+    split strip splitlines lower upper join format startswith endswith""".split()
+)
+_PURE_BUILTINS = frozenset(
+    """abs all any bool complex dict divmod enumerate float frozenset int isinstance len list
+    max min ord chr pow range repr reversed round set sorted str sum tuple type zip""".split()
+)
+_IMPURE_NUMPY = (
+    "numpy.random",
+    "numpy.save",
+    "numpy.load",
+    "numpy.put",
+    "numpy.copyto",
+    "numpy.fill_",
+)
+
+
+def has_effects(project: Project, node: ast.AST) -> bool:
+    """Whether an expression may write, print or draw random numbers. Raising does not count."""
+    return next(effects(project, node), None) is not None
+
+
+def effects(
+    project: Project, node: ast.AST, active: tuple[Function, ...] = ()
+) -> Iterator[ast.AST]:
+    """The places in `node`, or in what it calls, that have or may have an effect."""
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Call):
+            yield from _of_call(project, inner, active)
+        elif isinstance(
+            inner, ast.Global | ast.Nonlocal | ast.Yield | ast.YieldFrom | ast.Await
+        ) or (isinstance(inner, ast.NamedExpr) and not active):
+            yield inner
+        elif isinstance(inner, ast.Subscript | ast.Attribute) and not isinstance(
+            inner.ctx, ast.Load
+        ):
+            if not (active and _is_own(inner.value)):
+                yield inner
+        elif isinstance(inner, ast.AugAssign) and isinstance(inner.target, ast.Name):
+            if any(isinstance(binding, ast.arg) for binding in reaching(inner.target)):
+                yield inner  # in place, if the argument is an array or a list
+
+
+def reachable(project: Project, function: Function) -> list[Function]:
+    """The function, and all of the project's that it calls, however indirectly."""
+    found = [function]
+    for caller in found:
+        sites = (site for call in caller.all(ast.Call) for site in project.calls.targets(call))
+        found += [f for f in dict.fromkeys(site.function for site in sites) if f not in found]
+    return found
+
+
+def _of_call(project: Project, call: ast.Call, active: tuple[Function, ...]) -> Iterator[ast.AST]:
+    if name := project.called(call):
+        library, _, rest = name.partition(".")
+        pure = library in ("math", "cmath", "numpy", "numba") or (
+            library == "builtins" and rest in _PURE_BUILTINS
+        )
+        if (
+            not pure
+            or name.startswith(_IMPURE_NUMPY)
+            or ".atomic." in name
+            or tree.argument(call, None, "out")
+        ):
+            yield call
+    elif sites := project.calls.targets(call):
+        for site in sites:
+            if site.function not in active:
+                for statement in site.function.node.body:
+                    yield from effects(project, statement, (*active, site.function))
+    elif not isinstance(call.func, ast.Attribute) or (
+        call.func.attr not in _PURE_METHODS and not (active and _is_own(call.func.value))
+    ):
+        yield call
+
+
+def _is_own(container: ast.expr) -> bool:
+    """Whether the function made this container itself."""
+    while isinstance(container, ast.Subscript):
+        container = container.value
+    if not isinstance(container, ast.Name):
+        return False
+    function, bindings = function_of(container), reaching(container)
+    values = [tree.assigned_value(b) for b in bindings if function_of(b) is function]
+    made = (ast.List, ast.ListComp, ast.Dict, ast.BinOp)
+    return len(values) == len(bindings) and all(
+        isinstance(value, made)
+        or (
+            isinstance(value, ast.Call)
+            and ast.unparse(value.func).endswith(
+                ("zeros", "ones", "empty", "full", "_like", "copy")
+            )
+        )
+        for value in values
+    )

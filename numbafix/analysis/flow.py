@@ -1,0 +1,118 @@
+"""Which assignments can reach a name, and what may run after what."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.scopes import Variable, scope_of, variable_of
+
+
+def reaching(name: ast.Name) -> list[ast.AST]:
+    """The bindings whose value `name` may hold here. It errs towards too many.
+
+    The target of `x += 1` counts as a read of the earlier value.
+    """
+    variable = variable_of(name)
+    if variable is None:
+        return []
+    home = variable.scope.owner
+    bindings = [b for b in variable.bindings if not _only_annotates(b)]
+    if len(bindings) == 1 or scope_of(name).owner is not home:
+        return bindings
+    local = [b for b in bindings if scope_of(b).owner is home]
+    foreign = [b for b in bindings if scope_of(b).owner is not home]
+    earlier = [b for b in local if _takes_effect(b) <= tree.start(name)]
+    certain = next((b for b in reversed(earlier) if dominates(b, name)), None)
+    if certain is not None:
+        earlier = earlier[earlier.index(certain) :]
+    found = [b for b in earlier if not exclusive(b, name)]
+    for loop in tree.loops_around(name):
+        if certain is None or not tree.contains(loop, certain):
+            found += [b for b in local if b not in found and tree.contains(loop, b)]
+    return found + foreign
+
+
+def sole_value(name: ast.expr) -> ast.expr | None:
+    """The one expression that a name stands for here, if there is just one."""
+    bindings = reaching(name) if isinstance(name, ast.Name) else []
+    return tree.assigned_value(bindings[0]) if len(bindings) == 1 else None
+
+
+def reads_of(binding: ast.AST) -> list[ast.Name]:
+    """The names that may see the value of this binding, targets of `+=` included."""
+    variable = variable_of(binding)
+    if variable is None:
+        return []
+    if len(variable.bindings) == 1:
+        return variable.reads
+    return [read for read in [*variable.reads, *_updates(variable)] if binding in reaching(read)]
+
+
+def dominates(binding: ast.AST, node: ast.AST) -> bool:
+    """Whether every path to `node`, in the same function, passes this binding or statement."""
+    if isinstance(binding, ast.arg):
+        return True
+    holder = binding
+    while not isinstance(holder, ast.stmt | ast.comprehension | ast.ExceptHandler | ast.match_case):
+        if isinstance(holder, ast.NamedExpr):
+            return False
+        holder = tree.parent(holder)
+    if not isinstance(holder, ast.stmt):
+        return isinstance(holder, ast.comprehension) or tree.contains(holder, node)
+    if holder is not binding and isinstance(holder, ast.For | ast.AsyncFor):
+        return any(up is holder and child in holder.body for child, up in tree.lineage(node))
+    home = tree.parent(holder)
+    for child, up in tree.lineage(node):
+        if up is home and isinstance(child, ast.stmt):
+            later = tree.start(child) > tree.start(holder)
+            inside = child is holder and isinstance(holder, ast.With)
+            return (later or inside) and tree.block_of(child) is tree.block_of(holder)
+    return False
+
+
+def exclusive(first: ast.AST, second: ast.AST) -> bool:
+    """Whether the two stand in opposite branches of one `if`."""
+    branches = {
+        holder: child in holder.body
+        for child, holder in tree.lineage(first)
+        if isinstance(holder, ast.If) and child is not holder.test
+    }
+    return any(
+        holder in branches
+        and child is not holder.test
+        and branches[holder] != (child in holder.body)
+        for child, holder in tree.lineage(second)
+        if isinstance(holder, ast.If)
+    )
+
+
+def may_follow(later: ast.AST, earlier: ast.AST) -> bool:
+    """Whether `later` can run after `earlier` has. Across functions, anything can."""
+    if scope_of(later).owner is not scope_of(earlier).owner:
+        return True
+    if any(tree.contains(loop, later) for loop in tree.loops_around(earlier)):
+        return True
+    return tree.start(later) >= tree.start(earlier) and not exclusive(later, earlier)
+
+
+def _updates(variable: Variable) -> list[ast.Name]:
+    names = (b for b in variable.bindings if isinstance(b, ast.Name))
+    return [name for name in names if isinstance(tree.parent(name), ast.AugAssign)]
+
+
+def _only_annotates(binding: ast.AST) -> bool:
+    holder = tree.parent(binding)
+    return isinstance(holder, ast.AnnAssign) and holder.value is None
+
+
+def _takes_effect(binding: ast.AST) -> tuple[int, int]:
+    """A target is written first, but bound once the value has been computed."""
+    holder = binding
+    while isinstance(holder, ast.Name | ast.Tuple | ast.List | ast.Starred):
+        holder = tree.parent(holder)
+    if isinstance(holder, ast.For | ast.AsyncFor):
+        return tree.end(holder.iter)
+    if isinstance(holder, ast.comprehension):
+        return tree.start(holder)
+    if isinstance(holder, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr):
+        return tree.end(holder)
+    return tree.start(binding)

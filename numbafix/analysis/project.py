@@ -1,0 +1,170 @@
+"""The one object that rules question: all of a project's modules, and what a run showed."""
+
+import ast
+from collections.abc import Mapping
+from functools import cached_property
+
+from numbafix.analysis import tree
+from numbafix.analysis.calls import Calls
+from numbafix.analysis.classes import Classes
+from numbafix.analysis.imports import ImportGraph
+from numbafix.analysis.inference import Inference
+from numbafix.analysis.jit import Jit, Jits, Runs
+from numbafix.analysis.modules import Module
+from numbafix.analysis.names import Names
+from numbafix.analysis.scopes import Function, function_of
+from numbafix.analysis.tree import Node
+from numbafix.model import Finding
+from numbafix.observations import Observations, Seen
+from numbafix.options import Target
+from numbafix.values import Type
+
+_OBJECT_MODE = ("numba.objmode", "numba.core.withcontexts.objmode_context")
+
+
+class Project:
+    """Valid for one state of the texts. Answers are worked out when first asked for."""
+
+    def __init__(
+        self,
+        modules: Mapping[str, Module],
+        observations: Observations | None = None,
+        target: Target | None = None,
+    ) -> None:
+        self.modules = modules
+        self.observations = observations or Observations()
+        self.target = target or Target()
+        self.graph = ImportGraph(modules)
+        self.names = Names(self.graph)
+        self.jits = Jits(self.names)
+        self.classes = Classes(self.names, self.graph)
+        self.calls = Calls(self.names, self.graph, self.jits, self.classes)
+        self.types = Inference(self)
+        self.findings: list[Finding] = []  # of earlier stages, ignored ones included
+        self._jit: dict[Function, Jit | None] = {}
+        self._compiled: dict[Module, list[Function]] = {}
+        self._cpu_nodes: dict[tuple[Module, type[ast.AST]], list[ast.AST]] = {}
+
+    def qualified(self, node: ast.AST) -> str | None:
+        """The outside name that a Name or Attribute means, such as `numpy.zeros`."""
+        return self.names.qualified(node)
+
+    def called(self, node: ast.AST) -> str | None:
+        """The outside function that `node` calls, if it is such a call."""
+        return self.names.qualified(node.func) if isinstance(node, ast.Call) else None
+
+    def type_of(self, node: ast.AST) -> Type:
+        return self.types.of(node)
+
+    def seen(self, function: Function) -> Seen | None:
+        return self.observations.functions.get(function.key)
+
+    def jit(self, function: Function) -> Jit | None:
+        """How Numba is asked to compile this very function, if it is."""
+        if function not in self._jit:
+            self._jit[function] = self.jits.decorating(function) or self._applied.get(function)
+        return self._jit[function]
+
+    def enclosing_jit(self, function: Function | None) -> Jit | None:
+        """The same, but an inner function is compiled along with the one around it."""
+        while function:
+            if jit := self.jit(function):
+                return jit
+            function = function_of(function.node)
+        return None
+
+    def compiled_functions(self, module: Module) -> list[Function]:
+        """The module's functions that Numba compiles, for any target, inner ones included."""
+        if module not in self._compiled:
+            functions = module.functions if self.may_use_numba(module) else []
+            self._compiled[module] = [f for f in functions if self.enclosing_jit(f)]
+        return self._compiled[module]
+
+    def cpu_functions(self, module: Module) -> list[Function]:
+        """Those that have to compile in nopython mode for the CPU."""
+        return [f for f in self.compiled_functions(module) if self._runs_on_cpu(f)]
+
+    def cpu_nodes(self, module: Module, kind: type[Node]) -> list[Node]:
+        """Their nodes of one kind, leaving out `with objmode` blocks."""
+        if (module, kind) not in self._cpu_nodes:
+            self._cpu_nodes[module, kind] = [
+                node
+                for function in self.cpu_functions(module)
+                for node in function.own(kind)
+                if not self._in_object_mode(node, function) and not _is_annotation(node, function)
+            ]
+        return self._cpu_nodes[module, kind]  # type: ignore[return-value]
+
+    def is_compiled(self, node: ast.AST) -> bool:
+        """Whether this code runs natively, on any target, rather than in the interpreter."""
+        function = function_of(node)
+        jit = self.enclosing_jit(function)
+        if function is None or jit is None or jit.runs is Runs.OBJECT_MODE:
+            return False
+        return not self._in_object_mode(node, function)
+
+    def is_public(self, module: Module, name: str) -> bool:
+        """Whether code outside the project may use this top-level name."""
+        return self.graph.in_package(module) and not name.startswith("_")
+
+    def hidden_callers(self, function: Function) -> str | None:
+        """Why the calls in sight may not be all; None if they are."""
+        seen = self.seen(function)
+        if seen and seen.called_from_outside:
+            return "the run called it from outside the project"
+        if escapes := self.calls.escapes(function):
+            return f"it is handed on as a value at {place(escapes[0])}"
+        applied = (jit := self.jit(function)) and jit.application
+        targets = tree.assigned_targets(applied) if applied else []
+        names = [function.name, *(t.id for t in targets if isinstance(t, ast.Name))]
+        if function.name.startswith("__") and function.name.endswith("__"):
+            if function.name != "__init__":
+                return "Python calls it by itself"
+            names = [function.parent.qualname]
+        if function_of(function.node) is None and any(
+            self.is_public(function.module, n) for n in names
+        ):
+            return "it is a public function of a package"
+        return None
+
+    def may_use_numba(self, module: Module) -> bool:
+        """A cheap test that spares most files of a large project any analysis."""
+        text = module.source.text
+        return "numba" in text or "jit" in text or module in self._may_be_wrapped
+
+    @cached_property
+    def _may_be_wrapped(self) -> set[Module]:
+        users = [m for m in self.modules.values() if "numba" in m.source.text]
+        applied = {function.module for function in self._applied}
+        return applied | {m for m in self.graph.dependents_of_any(users) if "@" in m.source.text}
+
+    @cached_property
+    def _applied(self) -> dict[Function, Jit]:
+        found: dict[Function, Jit] = {}
+        for module in self.modules.values():
+            found |= self.jits.applied_in(module)
+        return found
+
+    def _runs_on_cpu(self, function: Function) -> bool:
+        jit = self.enclosing_jit(function)
+        return jit is not None and jit.runs is Runs.CPU
+
+    def _in_object_mode(self, node: ast.AST, function: Function) -> bool:
+        if not function.nodes.get(ast.With):
+            return False
+        blocks = (holder for holder in tree.ancestors(node) if isinstance(holder, ast.With))
+        contexts = (item.context_expr for block in blocks for item in block.items)
+        return any((self.called(c) or self.qualified(c)) in _OBJECT_MODE for c in contexts)
+
+
+def place(node: ast.AST) -> str:
+    """`path:line`, for a message."""
+    return f"{vars(node)['scope'].module.path}:{tree.start(node)[0]}"
+
+
+def _is_annotation(node: ast.AST, function: Function) -> bool:
+    if not function.nodes.get(ast.AnnAssign):
+        return False
+    return any(
+        isinstance(up, ast.AnnAssign) and child is up.annotation for child, up in tree.lineage(node)
+    )

@@ -1,0 +1,195 @@
+"""The types that Python's operators, indexing and iteration make of other types."""
+
+import ast
+import re
+from collections.abc import Callable
+
+from numbafix import values
+from numbafix.values import (
+    BIGINT,
+    BOOL,
+    FLOAT,
+    INT,
+    STR,
+    UNKNOWN,
+    Array,
+    DictOf,
+    Instance,
+    ListOf,
+    Scalar,
+    SetOf,
+    TupleOf,
+    Type,
+    join,
+    join_all,
+    options,
+)
+
+_KINDS = {"bool": 0, "uint": 1, "int": 1, "bigint": 1, "float": 2, "complex": 3}
+_DTYPE = re.compile(r"([a-z]+)(\d*)")
+
+
+def each(value: Type, transform: Callable[[Type], Type]) -> Type:
+    """Apply `transform` to every alternative."""
+    return join_all(transform(option) for option in options(value))
+
+
+def kind_of(dtype: str | None) -> int | None:
+    """0 for booleans, 1 for integers, 2 for floats, 3 for complex numbers; None for the rest."""
+    match = _DTYPE.fullmatch(dtype or "")
+    return _KINDS.get(match[1]) if match else None
+
+
+def promote(left: str | None, right: str | None) -> str | None:
+    """The dtype that holds both."""
+    kinds = kind_of(left), kind_of(right)
+    if left is None or right is None or kinds[0] is None or kinds[1] is None:
+        return None
+    if left == right or "bool" in (left, right):
+        return right if left == "bool" else left
+    if "bigint" in (left, right) and kinds == (1, 1):
+        return "bigint"
+    if {left, right} == {"uint64", "int64"}:
+        return "float64"
+    return ("bool", "int64", "float64", "complex128")[max(kinds[0], kinds[1])]
+
+
+def number_dtype(value: Type) -> str | None:
+    """The dtype that holds every alternative, if all of them are known to be numbers."""
+    found = options(value)
+    dtypes = [option.dtype for option in found if isinstance(option, Scalar)]
+    if not found or len(dtypes) < len(found):
+        return None
+    widest: str | None = dtypes[0]
+    for dtype in dtypes:
+        widest = promote(widest, dtype)
+    return widest
+
+
+def has_fractions(value: Type) -> bool:
+    """Whether one alternative is known to be a float or a complex number."""
+    return any((kind_of(o.dtype) or 0) > 1 for o in options(value) if isinstance(o, Scalar))
+
+
+def parts(value: Type) -> tuple[Type, ...]:
+    """The types directly inside this one."""
+    match value:
+        case ListOf(item=item) | SetOf(item=item):
+            return (item,)
+        case DictOf(key=key, value=item):
+            return (key, item)
+        case TupleOf(items=items) | values.OneOf(options=items):
+            return items
+    return ()
+
+
+def is_known(value: Type) -> bool:
+    """Whether nothing in it is left open."""
+    if isinstance(value, Array):
+        return value.dtype is not None and value.ndim is not None
+    return value != UNKNOWN and all(map(is_known, parts(value)))
+
+
+def refine(static: Type, seen: Type | None) -> Type:
+    """What a run showed, and whatever else the source is sure of."""
+    if seen is None or seen == UNKNOWN:
+        return static
+    if is_known(static) and str(join(static, seen)) == str(static) and not _is_instance(static):
+        return static  # it agrees with the run, and may know more, such as that rows match
+    shown = {values.Unknown, *(type(option) for option in options(seen))}
+    sure = (o for o in options(static) if is_known(o) or type(o) not in shown)
+    return join(seen, *(option for option in sure if not _is_instance(option)))
+
+
+def _is_instance(value: Type) -> bool:
+    return isinstance(value, Instance)
+
+
+def of_constant(value: object) -> Type:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return INT if -(2**63) <= value < 2**63 else BIGINT
+    kinds = {bool: BOOL, float: FLOAT, complex: values.COMPLEX, str: STR, type(None): values.NONE}
+    return kinds.get(type(value), UNKNOWN)
+
+
+def item_of(value: Type) -> Type:
+    """What iteration yields."""
+
+    def one(option: Type) -> Type:
+        match option:
+            case ListOf(item=item) | SetOf(item=item) | DictOf(key=item):
+                return item
+            case TupleOf(items=items):
+                return join_all(items)
+            case Array(dtype=dtype, ndim=1):
+                return Scalar(dtype) if dtype else UNKNOWN
+            case Array(dtype=dtype, ndim=int(ndim), contiguous=contiguous) if ndim > 1:
+                return Array(dtype, ndim - 1, contiguous)
+        return STR if option == STR else UNKNOWN
+
+    return each(value, one)
+
+
+def part_at(value: Type, position: int) -> Type:
+    """The item at a constant position, which for a tuple has a type of its own."""
+
+    def one(option: Type) -> Type:
+        if isinstance(option, TupleOf) and -len(option.items) <= position < len(option.items):
+            return option.items[position]
+        return item_of(option)
+
+    return each(value, one)
+
+
+def binary(operator: ast.operator, left: Type, right: Type) -> Type:
+    return each(left, lambda a: each(right, lambda b: _binary(operator, a, b)))
+
+
+def _binary(operator: ast.operator, left: Type, right: Type) -> Type:
+    match operator, left, right:
+        case ast.Add(), ListOf(), ListOf():
+            return ListOf(join(left.item, right.item))
+        case ast.Add(), TupleOf(), TupleOf():
+            return TupleOf(left.items + right.items) if len(left.items) < 16 else UNKNOWN
+        case ast.Mult(), ListOf(), Scalar() | values.Unknown():
+            return left
+        case ast.Mult(), Scalar() | values.Unknown(), ListOf():
+            return right
+        case (_, SetOf(), SetOf()) | (ast.BitOr(), DictOf(), DictOf()):
+            return join(left, right)
+        case _, Scalar(dtype="str"), _:
+            return STR
+        case _, Scalar(), Scalar():
+            dtype = _result_dtype(operator, left.dtype, right.dtype)
+            return Scalar(dtype) if dtype else UNKNOWN
+        case (_, Array(), _) | (_, _, Array()):
+            return _array_binary(operator, left, right)
+    return UNKNOWN
+
+
+def _result_dtype(operator: ast.operator, left: str | None, right: str | None) -> str | None:
+    dtype = promote(left, right)
+    if dtype is None or (kind_of(dtype) or 0) > 1:
+        return dtype
+    if isinstance(operator, ast.Div):
+        return "float64"
+    if isinstance(operator, ast.Mod) and right == "int64":
+        return "int64"
+    bitwise = isinstance(operator, ast.BitAnd | ast.BitOr | ast.BitXor)
+    return "int64" if dtype == "bool" and not bitwise else dtype
+
+
+def _array_binary(operator: ast.operator, left: Type, right: Type) -> Type:
+    if isinstance(left, Instance) or isinstance(right, Instance):
+        return UNKNOWN
+    dtypes = [side.dtype if isinstance(side, Array | Scalar) else None for side in (left, right)]
+    ranks = [0 if isinstance(s, Scalar) else getattr(s, "ndim", None) for s in (left, right)]
+    dtype = _result_dtype(operator, *dtypes)
+    a, b = ranks
+    if a is None or b is None:
+        return UNKNOWN if isinstance(operator, ast.MatMult) else Array(dtype)
+    if isinstance(operator, ast.MatMult):
+        if a + b == 2:
+            return Scalar(dtype) if dtype else UNKNOWN
+        return Array(dtype, a + b - 2 if max(a, b) <= 2 else None)
+    return Array(dtype, max(a, b), True if max(a, b) == 1 else None)

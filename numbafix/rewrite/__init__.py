@@ -1,0 +1,1 @@
+"""Building blocks for fixes. Only the edited fragments change; all other bytes stay."""

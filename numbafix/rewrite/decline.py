@@ -1,0 +1,12 @@
+"""How a rewrite gives up."""
+
+import ast
+
+from numbafix.analysis.project import place
+
+
+class Decline(Exception):
+    """No safe rewrite exists. The reason completes "Not fixed, because ..."."""
+
+    def __init__(self, reason: str, at: ast.AST | None = None) -> None:
+        super().__init__(f"{reason} ({place(at)})" if at else reason)

@@ -1,0 +1,243 @@
+"""Names for generated code: free ones, imported ones, and module-level helpers."""
+
+import ast
+import builtins
+import keyword
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from numbafix.analysis import tree
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Scope, Variable, module_of, scope_of, variable_of
+from numbafix.model import Edit
+from numbafix.rewrite.decline import Decline
+
+_RESERVED = frozenset([*keyword.kwlist, *dir(builtins)])
+# Libraries that are imported whole, under the first of these names that is free.
+_WHOLE = {"numpy": ("np", "numpy"), "math": ("math",)}
+# Submodules that `import numba` brings along, and that are themselves imported by name.
+_NUMBA_PARTS = ("types", "cuda")
+
+
+class Namer:
+    def __init__(self, project: Project, define_before: Callable[[ast.AST, str], None]) -> None:
+        self._project = project
+        self._define_before = define_before
+        self.claims: set[str] = set()
+        self._given: dict[Scope, set[str]] = {}
+        self._imports: dict[tuple[Module, str], tuple[str, ast.stmt]] = {}
+        self._definitions: dict[tuple[Module, str], str] = {}
+
+    def fresh(self, wanted: str, at: ast.AST) -> str:
+        """A name that nothing in the function around `at` uses, reads or would lose."""
+        scope = scope_of(at).owner
+        name = next(n for n in _variants(wanted) if self._is_free(n, scope))
+        self._given.setdefault(scope, set()).add(name)
+        self.claims.add(f"{scope.module.path}:{scope.qualname}:{name}")
+        return name
+
+    def fresh_global(self, wanted: str, module: Module) -> str:
+        """A name that no scope of the module uses."""
+        return self.fresh(wanted, module.tree.body[0])
+
+    def of(self, dotted: str, at: ast.AST) -> str:
+        """How to spell `numpy.zeros`, `numba.typed.List` or `builtins.list` at this place.
+
+        It follows the file's own imports, and adds one if need be.
+        """
+        library, _, rest = dotted.partition(".")
+        if library == "builtins":
+            if scope_of(at).lookup(rest) is not None:
+                raise Decline(f"the builtin `{rest}` is hidden by another `{rest}`", at)
+            return rest
+        if spelled := self._already_imported(dotted, at):
+            return spelled
+        parts = dotted.split(".")
+        if library in _WHOLE:
+            size = 1
+        elif library == "numba" and parts[1] in _NUMBA_PARTS:
+            size = 2
+        else:
+            size = next((i + 1 for i, part in enumerate(parts) if part[0].isupper()), len(parts))
+        return ".".join([self._import(".".join(parts[:size]), at), *parts[size:]])
+
+    def define(self, wanted: str, template: str, at: ast.AST) -> str:
+        """The name of a module-level helper or constant that exists by the time `at` runs.
+
+        `template` is its source, with `__NAME__` for the name. An equal one is used again.
+        """
+        module = module_of(at)
+        if (module, template) in self._definitions:
+            return self._definitions[module, template]
+        top = tree.top_statement(at)
+        for name in _variants(wanted):
+            code = template.replace("__NAME__", name)
+            variable = module.scope.variables.get(name)
+            if variable and scope_of(at).lookup(name) is variable and _defines(variable, code, top):
+                return name
+            if self._is_free(name, module.scope):
+                break
+        self._definitions[module, template] = self.fresh_global(name, module)
+        self._define_before(at, code)
+        return name
+
+    def import_edits(self) -> Iterator[Edit]:
+        by_source: dict[tuple[Module, str], list[tuple[str, ast.stmt]]] = {}
+        for (module, dotted), (name, needed_by) in sorted(self._imports.items(), key=_import_order):
+            source, _, member = dotted.rpartition(".")
+            entry = member if name == member else f"{member} as {name}"
+            by_source.setdefault((module, source or member), []).append((entry, needed_by))
+        for (module, source), entries in by_source.items():
+            needed_by = min((statement for _, statement in entries), key=tree.start)
+            yield _import_edit(module, source, [entry for entry, _ in entries], needed_by)
+
+    def _is_free(self, name: str, scope: Scope) -> bool:
+        module = scope.module
+        related = (
+            s
+            for s in self._given
+            if s.module is module and (s is scope or None in (s.parent, scope.parent))
+        )
+        if name in _RESERVED or any(name in self._given[other] for other in related):
+            return False
+        if name not in module.words:
+            return bool(scope.parent) or not self._starred(module, name)
+        inner = list(scope.tree())
+        if any(name in s.variables or name in s.declared for s in inner):
+            return False
+        return not any(
+            isinstance(n, ast.Name) and scope_of(n) in inner for n in module.mentions(name)
+        )
+
+    def _starred(self, module: Module, name: str) -> bool:
+        """Whether a module that star-imports this one has the name already."""
+        importers = self._project.graph.dependents(module)
+        return (
+            any(m.star_imports and name in m.words for m in importers)
+            and not name.startswith("_")
+            and name not in ("np", "math", "types")
+        )
+
+    def _already_imported(self, dotted: str, at: ast.AST) -> str | None:
+        module, top = module_of(at), tree.top_statement(at)
+        found = []
+        for statement in module.imports:
+            for alias in statement.names:
+                variable = variable_of(alias)
+                if variable is None or scope_of(at).lookup(variable.name) is not variable:
+                    continue
+                if tree.start(statement) > tree.start(at) and statement is not top:
+                    continue
+                if not self._is_steady(variable):
+                    continue
+                for origin in self._project.names.of_binding(alias):
+                    if isinstance(origin, str) and _reaches(origin, dotted, module):
+                        found.append(variable.name + dotted.removeprefix(origin))
+        return min(found, key=lambda spelled: spelled.count("."), default=None)
+
+    def _is_steady(self, variable: Variable) -> bool:
+        """Whether the name means one import whenever the code runs."""
+        origins = {
+            origin
+            for binding in variable.bindings
+            if not any(isinstance(up, ast.ExceptHandler) for up in tree.ancestors(binding))
+            for origin in self._project.names.of_binding(binding)
+        }
+        guarded = all(
+            isinstance(tree.parent(tree.statement_of(b)), ast.If) for b in variable.bindings
+        )
+        return len(origins) == 1 and not guarded
+
+    def _import(self, dotted: str, at: ast.AST) -> str:
+        module, top = module_of(at), tree.top_statement(at)
+        if (module, dotted) in self._imports:
+            name, needed_by = self._imports[module, dotted]
+            top = min(top, needed_by, key=tree.start)
+        else:
+            last = dotted.rpartition(".")[2]
+            other = f"Typed{last}" if last[0].isupper() else f"{dotted.partition('.')[0]}_{last}"
+            choices = (*_WHOLE.get(dotted, (last, other)), *(f"{last}_{n}" for n in range(2, 99)))
+            name = next(choice for choice in choices if self._is_free(choice, module.scope))
+            self._given.setdefault(module.scope, set()).add(name)
+        self._imports[module, dotted] = (name, top)
+        return name
+
+
+def _variants(wanted: str) -> Iterator[str]:
+    yield wanted
+    yield from (f"{wanted}_{number}" for number in count(2))
+
+
+def _reaches(imported: str, dotted: str, module: Module) -> bool:
+    """Whether `dotted` can be written as attributes of an imported name."""
+    if dotted != imported and not dotted.startswith(imported + "."):
+        return False
+    parts = dotted.split(".")
+    if imported != "numba" or len(parts) == 2 or parts[1] == "types":
+        return True
+    return f"import numba.{parts[1]}" in module.source.text  # others are not loaded with it
+
+
+def _defines(variable: Variable, code: str, before: ast.stmt) -> bool:
+    statement = tree.statement_of(variable.bindings[0])
+    if len(variable.bindings) > 1 or not isinstance(tree.parent(statement), ast.Module):
+        return False
+    equal = ast.dump(statement) == ast.dump(ast.parse(code).body[0])
+    return equal and tree.start(statement) < tree.start(before)
+
+
+def _import_order(item: tuple[tuple[Module, str], object]) -> tuple[str, bool, str]:
+    (module, dotted), _ = item
+    return module.path, "." in dotted, dotted
+
+
+def _import_edit(module: Module, source: str, entries: list[str], needed_by: ast.stmt) -> Edit:
+    text = module.source
+    earlier = module.tree.body[: module.tree.body.index(needed_by)]
+    imports = [s for s in earlier if isinstance(s, ast.Import | ast.ImportFrom)]
+    whole = source in _WHOLE or entries[0].partition(" ")[0] == source
+    for statement in imports if not whole else ():
+        if (
+            isinstance(statement, ast.ImportFrom)
+            and _source_of(statement) == source
+            and statement.names[0].name != "*"
+        ):
+            from numbafix.rewrite import fragments
+
+            new = fragments.with_imported(
+                text.segment(statement), lambda old: _merged(old, entries)
+            )
+            return Edit(module.path, *text.span(statement), new)
+    line = f"import {entries[0]}\n" if whole else f"from {source} import {', '.join(entries)}\n"
+    library = [s for s in imports if _source_of(s).partition(".")[0] in ("numba", "numpy")]
+    leading = [
+        s for s in earlier if s is tree.docstring_of(module.tree) or _source_of(s) == "__future__"
+    ]
+    if library and whole:
+        offset = text.line_start(library[0].lineno)
+        line += "\n" if source == "math" and library[0] is imports[0] else ""
+    elif library or (imports and imports[-1] not in leading):
+        offset = text.line_start(tree.end((library or imports)[-1])[0] + 1)
+    else:
+        first = module.tree.body[len(leading)]
+        number = text.first_line(first)
+        while (
+            number > 1
+            and text.line(number - 1).startswith("#")
+            and not text.line(number - 1).startswith(("#!", "# %%"))
+            and "coding" not in text.line(number - 1)
+        ):
+            number -= 1
+        offset, line = text.line_start(number), line + "\n"
+    return Edit(module.path, offset, offset, line)
+
+
+def _source_of(statement: ast.stmt) -> str:
+    if isinstance(statement, ast.ImportFrom):
+        return "." * statement.level + (statement.module or "")
+    return statement.names[0].name if isinstance(statement, ast.Import) else ""
+
+
+def _merged(old: list[str], new: list[str]) -> list[str]:
+    return sorted(old + new) if old == sorted(old) else old + new

@@ -1,0 +1,93 @@
+"""What a rule is, and how the files in `codemods/` become rules."""
+
+import ast
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from textwrap import dedent
+
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function
+from numbafix.model import Severity
+from numbafix.rewrite.patch import Patch
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a rule yields. The engine makes a Finding of it."""
+
+    node: ast.AST
+    message: str  # the cause, in the user's terms
+    remedy: str  # an instruction; it is also the title of the fix
+    rewrite: Callable[[Patch], None] | None = None  # may raise Decline
+    severity: Severity | None = None  # where it differs from the rule's usual one
+    function: Function | None = None  # where it is not the one around `node`
+
+
+@dataclass
+class Example:
+    """A whole program that prints its result. It is both documentation and a test.
+
+    The test has real Numba reject, deprecate or miscompute `before`, and compile `after` to what
+    `before` prints as plain Python.
+    """
+
+    before: str
+    after: str | None = None  # None: reported, but not fixed
+    works_today: str | None = None  # why it is reported although Numba compiles it
+    prints: str | None = None  # for a `before` that does not even run as plain Python
+
+    def __post_init__(self) -> None:
+        self.before = dedent(self.before).lstrip("\n")
+        self.after = self.after and dedent(self.after).lstrip("\n")
+
+
+Check = Callable[[Project, Module], Iterable[Problem]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    family: str
+    severity: Severity
+    summary: str  # the first line of the function's docstring
+    explanation: str  # the rest of it
+    examples: Sequence[Example]
+    check: Check
+    stage: int = 0  # lower stages are checked first, and fixed in a pass of their own
+    everywhere: bool = False  # also run on files that have nothing to do with Numba
+
+
+def rule(
+    name: str,
+    family: str,
+    severity: Severity,
+    examples: Sequence[Example],
+    *,
+    stage: int = 0,
+    everywhere: bool = False,
+) -> Callable[[Check], Rule]:
+    """Make a rule of a documented function that yields the problems of one module."""
+
+    def make(check: Check) -> Rule:
+        summary, _, explanation = (inspect.getdoc(check) or "").partition("\n")
+        return Rule(
+            name, family, severity, summary, explanation.strip(), examples, check, stage, everywhere
+        )
+
+    return make
+
+
+@cache
+def all_rules() -> list[Rule]:
+    package = importlib.import_module("numbafix.codemods")
+    files = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    members = (vars(importlib.import_module(file.name)).values() for file in files)
+    rules = {
+        member.name: member for found in members for member in found if isinstance(member, Rule)
+    }
+    return sorted(rules.values(), key=lambda found: (found.family, found.name))
