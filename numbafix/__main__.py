@@ -1,0 +1,3 @@
+from numbafix.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""The `numbafix` command, and how its failures reach the user."""
+
+import contextlib
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+
+from numbafix.cli.check import check
+from numbafix.cli.fix import fix
+from numbafix.cli.rule import rule
+from numbafix.cli.undo import undo
+from numbafix.cli.verify import verify
+from numbafix.model import NumbafixError
+from numbafix.report.text import indented
+
+FAILED = 2
+INTERRUPTED = 130
+
+EPILOG = """\b
+Examples:
+  numbafix check src                          report, and change nothing
+  numbafix fix --diff                         preview the fixes
+  numbafix fix --run "pytest tests" --verify  learn types from a run, keep what is verified
+  numbafix verify --run "python train.py"     test your own rewrite against the last commit
+  numbafix undo                               take the last fix back
+
+\b
+Shell completion (for zsh or fish, name that shell instead):
+  eval "$(_NUMBAFIX_COMPLETE=bash_source numbafix)"
+"""
+
+
+@click.group(epilog=EPILOG, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(None, "-V", "--version", package_name="numbafix")
+def numbafix() -> None:
+    """Rewrite Python that Numba refuses, and test that the result computes the same.
+
+    Your code is run only by --run, --verify and `verify`, and then in a temporary copy.
+    """
+
+
+@numbafix.command()
+@click.option("--stdio", is_flag=True, hidden=True, help="Some clients always pass it.")
+def server(stdio: bool) -> int:
+    """Serve findings and quick fixes to an editor.
+
+    Speaks the Language Server Protocol on standard input and output.
+    """
+    from numbafix.lsp.server import serve
+
+    return serve()
+
+
+for command in (check, fix, verify, rule, undo):
+    numbafix.add_command(command)
+
+
+def run(arguments: Sequence[str]) -> int:
+    # Syntax trees are millions of objects that all stay alive; searching them for cycles is waste.
+    gc.set_threshold(200_000, 20, 100)
+    # Unwinding stops child processes, removes copies and takes back a half-done write.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return int(numbafix.main(arguments, "numbafix", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        _complain("interrupted.")
+        return INTERRUPTED
+    except NumbafixError as error:
+        _complain(str(error))
+    except OSError as error:
+        _complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except Exception as error:
+        if os.environ.get("NUMBAFIX_DEBUG"):
+            raise
+        _complain(
+            f"internal error: {type(error).__name__}: {error}\n"
+            "Please report this. Set NUMBAFIX_DEBUG=1 to see where it happened."
+        )
+    return FAILED
+
+
+def _complain(message: str) -> None:
+    with contextlib.suppress(OSError):
+        click.echo("\n".join(indented([f"numbafix: {message}"], "")), err=True)

@@ -1,0 +1,81 @@
+"""Prints results in the chosen format, on the right stream."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import click
+
+from numbafix.cli.options import Flags
+from numbafix.migration.job import Job
+from numbafix.report import data, diff, github, markdown, sarif, summary, text
+from numbafix.report.results import Change, Results
+from numbafix.report.wording import counted, printable
+from numbafix.rule import all_rules
+from numbafix.workspace import atomic
+
+EXAMPLE_RUN = ("--run", "python your_script.py")
+
+
+def echo(lines: Iterable[str], *, err: bool = False) -> None:
+    _write("".join(f"{line}\n" for line in lines), err=err)
+
+
+def show(
+    results: Results,
+    flags: Flags,
+    commands: summary.NextCommands,
+    *,
+    written: bool = False,
+    err: bool = False,
+) -> int:
+    """Print the findings and the summary, and return the exit status."""
+    _write(_findings(results, flags.output_format), err=err)
+    for_people = flags.output_format == "text"
+    echo(summary.summary(results, commands, written=written), err=err or not for_people)
+    save_report(results, flags)
+    return 0 if results.clean else 1
+
+
+def save_report(results: Results, flags: Flags) -> None:
+    if flags.report:
+        atomic.replace(flags.report.resolve(), markdown.render(results).encode())
+
+
+def announce_tests(files: Sequence[Path], folder: Path) -> None:
+    echo([printable(f"Wrote {counted(len(files), 'test file')} to {folder}.")], err=True)
+
+
+def show_diff(job: Job, changes: Sequence[Change]) -> None:
+    names = [job.project.shown(change.path) for change in changes]
+    if any(name.startswith("../") or os.path.isabs(name) for name in names):
+        names = [change.path for change in changes]  # `git apply` takes no path that leads out
+        echo([printable(f"The diff's paths start at {job.project.root}.")], err=True)
+    patch = b"".join(
+        diff.unified(n, c.before, c.after) for n, c in zip(names, changes, strict=True)
+    )
+    if sys.stdout.isatty():
+        echo(diff.colored(patch))
+    else:
+        click.echo(patch, nl=False)
+
+
+def _findings(results: Results, output_format: str) -> str:
+    if output_format == "sarif":
+        from importlib.metadata import version
+
+        rules = {rule.name: (rule.summary, rule.explanation) for rule in all_rules()}
+        return sarif.render(results, version("numbafix"), rules)
+    renderers = {
+        "text": text.full,
+        "concise": text.concise,
+        "json": data.render,
+        "github": github.render,
+    }
+    return renderers[output_format](results)
+
+
+def _write(output: str, *, err: bool) -> None:
+    forced = True if os.environ.get("FORCE_COLOR") else None
+    click.echo(output, nl=False, err=err, color=False if os.environ.get("NO_COLOR") else forced)

@@ -1,0 +1,50 @@
+"""`numbafix rule`."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import click
+
+from numbafix.cli import output
+from numbafix.cli.options import complete_rule
+from numbafix.migration.job import rule_names
+from numbafix.report.text import COLORS, label
+from numbafix.rule import Rule, all_rules
+from numbafix.workspace.settings import require_known
+
+
+@click.command()
+@click.argument("name", required=False, shell_complete=complete_rule)
+def rule(name: str | None) -> int:
+    """List the rules, or explain one.
+
+    NAME is a rule, which is shown with a before and after, or a family, whose rules are listed.
+    """
+    if name is not None:
+        require_known([name], rule_names(), "rule or family")
+    named = [each for each in all_rules() if each.name == name]
+    family = [each for each in all_rules() if name in (None, each.family)]
+    output.echo(_explained(named[0]) if named else _listed(family))
+    return 0
+
+
+def _listed(rules: Sequence[Rule]) -> Iterator[str]:
+    width = max((len(each.name) for each in rules), default=0)
+    ordered = sorted(rules, key=lambda each: (each.family, each.name))
+    for family, members in groupby(ordered, key=lambda each: each.family):
+        yield click.style(family, bold=True)
+        for each in members:
+            severity = click.style(f"{each.severity:7}", fg=COLORS[each.severity])
+            yield f"  {each.name:{width}}  {severity}  {each.summary}"
+    yield "\n`numbafix rule NAME` explains one."
+
+
+def _explained(rule: Rule) -> Iterator[str]:
+    yield f"{click.style(rule.name, bold=True)} ({rule.family}, {label(rule.severity)})\n"
+    yield f"{rule.summary}\n\n{rule.explanation}".rstrip()
+    for example in rule.examples[:1]:
+        for heading, code in (("Before:", example.before), ("After:", example.after)):
+            if code:
+                yield f"\n{click.style(heading, bold=True)}\n"
+                yield textwrap.indent(textwrap.dedent(code).strip("\n"), "    ")

@@ -1,0 +1,204 @@
+"""Answers the editor's questions about a snapshot of its buffers. Used from one thread only."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified
+from pygls.workspace import PositionCodec
+
+from numbafix.engine import UNREADABLE
+from numbafix.lsp import diagnostics
+from numbafix.lsp.buffers import Buffer
+from numbafix.lsp.diagnostics import Placed
+from numbafix.lsp.edits import workspace_edit
+from numbafix.lsp.folders import Folders, View
+from numbafix.lsp.suppression import ignoring
+from numbafix.model import Finding, Fix, apply_edits
+from numbafix.report.wording import sentence
+from numbafix.workspace import cells
+
+FIX_ALL = "source.fixAll.numbafix"
+VERIFY = "source.verify.numbafix"
+VERIFY_COMMAND = "numbafix.verify"
+ACTION_KINDS = [types.CodeActionKind.QuickFix.value, FIX_ALL, VERIFY]
+
+
+@dataclass(frozen=True)
+class Client:
+    """What the editor can do."""
+
+    codec: PositionCodec
+    resolves_edits: bool = False
+    versions_edits: bool = False
+    shows_disabled: bool = False
+
+
+@dataclass(frozen=True)
+class _Checked:
+    view: View
+    findings: list[Finding]
+    has_fixes: bool
+
+
+class Analyst:
+    def __init__(self, client: Client, warn: Callable[[str], None]) -> None:
+        self.folders = Folders(warn)
+        self._client = client
+        self._checked: dict[str, _Checked] = {}
+
+    def retain(self, buffers: Sequence[Buffer]) -> None:
+        self.folders.retain(buffers)
+        self._checked = {b.uri: self._checked[b.uri] for b in buffers if b.uri in self._checked}
+
+    def placed(self, buffer: Buffer, buffers: Sequence[Buffer]) -> list[Placed]:
+        """The buffer's findings. Their fixes are not worked out: this runs on each keystroke."""
+        return self._placed(self.folders.view(buffer, buffers), fixes=False)
+
+    def touched(
+        self, buffer: Buffer, buffers: Sequence[Buffer], uri: str, where: types.Range
+    ) -> list[Placed]:
+        """The findings at a place, with their fixes."""
+        return self._touched(self.folders.view(buffer, buffers), uri, where)
+
+    def actions(
+        self, buffer: Buffer, buffers: Sequence[Buffer], params: types.CodeActionParams
+    ) -> list[types.CodeAction]:
+        # An edit to a file that is not open must be made for what is on the disk now.
+        view = self.folders.view(buffer, buffers, fresh=not self._client.resolves_edits)
+        only = params.context.only
+        offered = [
+            action
+            for action in self._offers(view, params)
+            if not only or any(f"{action.kind}.".startswith(f"{_kind(k)}.") for k in only)
+        ]
+        if self._client.resolves_edits:
+            return offered
+        return [self._completed(view, action) if action.data else action for action in offered]
+
+    def resolve(
+        self, buffer: Buffer, buffers: Sequence[Buffer], action: types.CodeAction
+    ) -> types.CodeAction:
+        return self._completed(self.folders.view(buffer, buffers, fresh=True), action)
+
+    def _findings(self, view: View, *, fixes: bool = True) -> list[Finding]:
+        last = self._checked.get(view.buffer.uri)
+        if last and last.view == view and (last.has_fixes or not fixes or not last.findings):
+            return last.findings
+        found = [_explained(view, finding) for finding in view.check(fixes=fixes)]
+        if last and any(finding.rule == UNREADABLE for finding in found):
+            found += diagnostics.carried_over(last.findings, view.buffer.text)
+        self._checked[view.buffer.uri] = _Checked(view, found, fixes)
+        return found
+
+    def _placed(self, view: View, *, fixes: bool) -> list[Placed]:
+        findings = self._findings(view, fixes=fixes)
+        return list(diagnostics.placed(view.buffer, findings, self._client.codec))
+
+    def _touched(self, view: View, uri: str, where: types.Range) -> list[Placed]:
+        def found(*, fixes: bool) -> list[Placed]:
+            items = self._placed(view, fixes=fixes)
+            return [item for item in items if item.uri == uri and item.touches(where)]
+
+        return found(fixes=False) and found(fixes=True)
+
+    def _offers(self, view: View, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
+        findings = self._findings(view, fixes=False)
+        if any(finding.rule == UNREADABLE for finding in findings):
+            return
+        data = {"uri": view.buffer.uri, "versions": view.buffer.versions}
+        here = self._touched(view, params.text_document.uri, params.range)
+        for item in here:
+            if fix := item.finding.fix:
+                yield _quick_fix(item, _title(fix), data | {"do": "fix"}, preferred=fix.safe)
+            elif item.finding.declined and self._client.shows_disabled:
+                yield types.CodeAction(
+                    _bare(item.finding.remedy),
+                    kind=types.CodeActionKind.QuickFix.value,
+                    disabled=types.CodeActionDisabled(sentence(item.finding.declined)),
+                )
+        for item in here:
+            if _suppressed(view, item.finding) is not None:
+                title = f"Ignore {item.finding.rule} on this line"
+                yield _quick_fix(item, title, data | {"do": "ignore"})
+        if findings:
+            yield types.CodeAction("numbafix: fix all", kind=FIX_ALL, data=data | {"do": "all"})
+        if view.buffer.file and "numba" in view.buffer.text:
+            title = "numbafix: verify this file against the last commit (runs your code)"
+            command = types.Command(title, VERIFY_COMMAND, arguments=[view.buffer.uri])
+            yield types.CodeAction(title, kind=VERIFY, command=command)
+
+    def _completed(self, view: View, action: types.CodeAction) -> types.CodeAction:
+        data: Any = action.data
+        if data["versions"] != view.buffer.versions:
+            raise JsonRpcContentModified("The document has changed since this fix was offered.")
+        changes = view.changes(self._new_texts(view, data))
+        versioned = self._client.versions_edits
+        action.edit = workspace_edit(changes, self._client.codec, versioned=versioned)
+        return action
+
+    def _new_texts(self, view: View, data: Mapping[str, Any]) -> Mapping[str, str]:
+        if data["do"] == "all":
+            return _fixed(
+                view, lambda finding: bool(finding.fix and _stands_alone(view, finding.fix))
+            )
+        chosen = next((f for f in self._findings(view) if _key(f) == data["finding"]), None)
+        if chosen and data["do"] == "ignore" and (text := _suppressed(view, chosen)):
+            return {view.path: text}
+        if chosen and chosen.fix and data["do"] == "fix":
+            return _fixed(view, lambda finding: finding == chosen)
+        raise JsonRpcContentModified("This fix no longer applies.")
+
+
+def _fixed(view: View, wanted: Callable[[Finding], bool]) -> Mapping[str, str]:
+    def accept(finding: Finding, texts: Mapping[str, str]) -> bool:
+        return bool(finding.fix and wanted(finding) and not view.obstacle(finding.fix, texts))
+
+    return view.folder.engine.fix(view.texts, only={view.path}, accept=accept).texts
+
+
+def _explained(view: View, finding: Finding) -> Finding:
+    obstacle = finding.fix and view.obstacle(finding.fix, view.texts)
+    return replace(finding, fix=None, declined=obstacle) if obstacle else finding
+
+
+def _suppressed(view: View, finding: Finding) -> str | None:
+    if cells.original_line(finding.source_line) != finding.source_line:
+        return None  # behind an IPython magic
+    edit = ignoring(finding, view.buffer.text)
+    return apply_edits(view.buffer.text, [edit]) if edit else None
+
+
+def _stands_alone(view: View, fix: Fix) -> bool:
+    return fix.safe or view.options.unsafe_fixes
+
+
+def _quick_fix(
+    item: Placed, title: str, data: Mapping[str, object], preferred: bool = False
+) -> types.CodeAction:
+    return types.CodeAction(
+        title,
+        kind=types.CodeActionKind.QuickFix.value,
+        diagnostics=[item.diagnostic()],
+        is_preferred=preferred,
+        data={**data, "finding": _key(item.finding)},
+    )
+
+
+def _title(fix: Fix) -> str:
+    if fix.safe or not fix.assumption:
+        return _bare(fix.title)
+    return f"{_bare(fix.title)} (assumes that {_bare(fix.assumption)})"
+
+
+def _bare(text: str) -> str:
+    return text.strip().removesuffix(".")
+
+
+def _key(finding: Finding) -> list[object]:
+    return [finding.rule, finding.line, finding.column, finding.message]
+
+
+def _kind(kind: types.CodeActionKind | str) -> str:
+    return kind.value if isinstance(kind, types.CodeActionKind) else kind

@@ -1,0 +1,189 @@
+"""The projects behind the open buffers: their files on disk, their settings and their engines."""
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from numbafix.engine import Engine
+from numbafix.lsp.buffers import Buffer, Part
+from numbafix.migration.job import merged, options_for, rule_names
+from numbafix.model import Finding, Fix, NumbafixError
+from numbafix.options import Options
+from numbafix.workspace import discovery, settings
+from numbafix.workspace.document import MAX_SOURCE_BYTES, Document, PythonFile
+from numbafix.workspace.environment import find_python
+from numbafix.workspace.notebook import Notebook
+from numbafix.workspace.project import Project, is_notebook
+
+NOWHERE = Path(os.devnull)  # the root of a buffer that has no file
+MIN_POLL_SECONDS = 2.0  # Not every editor tells of changes on disk.
+MAX_POLL_SHARE = 0.02
+
+
+class Folder:
+    """One project. Open buffers take the place of their files."""
+
+    def __init__(self, root: Path, whole: bool, warn: Callable[[str], None]) -> None:
+        self.project = Project(root)
+        self.options = Options()
+        self.engine = Engine(self.options)
+        self._whole = whole  # Otherwise only what a script in the root can import belongs to it.
+        self._warn = warn
+        self._warned = ""
+        self._stamps: dict[str, tuple[int, int]] = {}
+        self._next_poll = 0.0
+
+    def invalidate(self) -> None:
+        self._next_poll = 0.0
+
+    def poll(self, editor_settings: Mapping[str, object]) -> None:
+        """Catch up with the disk, unless that was done a moment ago."""
+        if (start := time.monotonic()) < self._next_poll:
+            return
+        first = not self._stamps
+        self._configure(editor_settings)
+        if self.project.root != NOWHERE:
+            self._read_changed_files()
+        cost = 0 if first else time.monotonic() - start
+        self._next_poll = time.monotonic() + max(MIN_POLL_SECONDS, cost / MAX_POLL_SHARE)
+
+    def _configure(self, editor_settings: Mapping[str, object]) -> None:
+        root = self.project.root
+        try:
+            own = settings.parse(editor_settings, root, rule_names(), "numbafix")
+            chosen = merged(settings.load(root, rule_names()), own)
+            options = options_for(chosen, find_python(root, chosen.python))
+        except NumbafixError as error:  # The last valid settings stay in force.
+            if str(error) != self._warned:
+                self._warn(str(error))
+            self._warned = str(error)
+            return
+        self._warned = ""
+        if chosen.exclude != self.project.exclude:
+            self.project = Project(root, chosen.exclude, self.project.documents)
+        if options != self.options:
+            self.options, self.engine = options, Engine(options)
+
+    def _read_changed_files(self) -> None:
+        stamps = {}
+        for path in self.project.context(whole=self._whole):
+            try:
+                status = os.stat(self.project.root / path)
+            except OSError:
+                continue
+            stamps[path] = status.st_mtime_ns, status.st_size
+            if stamps[path] != self._stamps.get(path):
+                self.project.refresh(path)
+        for path in self._stamps.keys() - stamps.keys():
+            self.project.documents.pop(path, None)
+        self._stamps = stamps
+
+
+@dataclass(frozen=True)
+class View:
+    """A buffer in its project, with all texts as the user sees them now."""
+
+    folder: Folder
+    path: str
+    buffers: Mapping[str, Buffer]  # the open ones, by path
+    texts: Mapping[str, str]
+    options: Options  # With `exclude`, it makes two views equal only if their findings are.
+    exclude: Sequence[str]
+
+    @property
+    def buffer(self) -> Buffer:
+        return self.buffers[self.path]
+
+    def check(self, *, fixes: bool) -> list[Finding]:
+        if self.path not in self.texts or self.folder.project.is_excluded(self.path):
+            return []
+        found = self.folder.engine.check(self.texts, only={self.path}, fixes=fixes)
+        return [finding for finding in found if finding.path == self.path]
+
+    def obstacle(self, fix: Fix, texts: Mapping[str, str]) -> str | None:
+        stored = self.folder.project
+        documents: dict[str, Document] = {}
+        for path in {edit.path for edit in fix.edits}:
+            if buffer := self.buffers.get(path):
+                documents[path] = _as_document(buffer)
+            elif is_notebook(path):
+                return f"it has to change the notebook {path}, which is not open"
+            else:
+                documents[path] = stored.documents[path]
+        return Project(stored.root, stored.exclude, documents).obstacle(fix, texts, writing=False)
+
+    def changes(self, texts: Mapping[str, str]) -> dict[str, tuple[Buffer, str]]:
+        """For each path that `texts` change, its buffer, open or not, and its new text."""
+        return {
+            path: (self.buffers.get(path) or self._closed(path), text)
+            for path, text in texts.items()
+            if text != self.texts[path]
+        }
+
+    def _closed(self, path: str) -> Buffer:
+        uri = (self.folder.project.root / path).as_uri()
+        document = self.folder.project.documents[path]
+        ends_its_line = document.data.endswith((b"\n", b"\r"))
+        source = document.text if ends_its_line else document.text.removesuffix("\n")
+        line_end = "\r\n" if b"\r\n" in document.data else "\n"
+        return Buffer(uri, {None: Part(uri, None, source.replace("\n", line_end))})
+
+
+class Folders:
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+        self._workspace_folders: Sequence[Path] = ()
+        self._settings: Mapping[str, object] = {}
+        self._folders: dict[Path | str, Folder] = {}
+        self._homes: dict[str, tuple[Path | str, str]] = {}  # by URI: folder's key, path in it
+
+    def configure(self, folders: Sequence[Path], editor_settings: Mapping[str, object]) -> None:
+        """Take note that the editor's settings, its folders or the disk have changed."""
+        self._workspace_folders, self._settings = folders, editor_settings
+        self._homes.clear()
+        for folder in self._folders.values():
+            folder.invalidate()
+
+    def view(self, buffer: Buffer, buffers: Sequence[Buffer], *, fresh: bool = False) -> View:
+        self.retain(buffers)
+        key, path = self._homes[buffer.uri]
+        folder = self._folders[key]
+        if fresh:
+            folder.invalidate()
+        folder.poll(self._settings)
+        opened = {self._homes[b.uri][1]: b for b in buffers if self._homes[b.uri][0] == key}
+        texts = folder.project.texts | {name: b.text for name, b in opened.items()}
+        texts = {name: text for name, text in texts.items() if len(text) <= MAX_SOURCE_BYTES}
+        return View(folder, path, opened, texts, folder.options, folder.project.exclude)
+
+    def retain(self, buffers: Sequence[Buffer]) -> None:
+        """Keep a folder for each of these buffers, and forget all others."""
+        self._homes = {b.uri: self._homes.get(b.uri) or self._home(b) for b in buffers}
+        self._folders = {key: self._folders[key] for key, _ in self._homes.values()}
+
+    def _home(self, buffer: Buffer) -> tuple[Path | str, str]:
+        if buffer.file is None:
+            self._folders.setdefault(buffer.uri, Folder(NOWHERE, False, self._warn))
+            return buffer.uri, "untitled.ipynb" if buffer.is_notebook else "untitled.py"
+        root = discovery.find_root([buffer.file])
+        whole = discovery.is_project(root)
+        around = [
+            folder
+            for folder in self._workspace_folders
+            if root.is_relative_to(folder)
+            and not discovery.is_shared(folder)
+            and not discovery.is_ignored(root, folder)
+        ]
+        if around and not whole:
+            root, whole = max(around, key=lambda folder: len(folder.parts)), True
+        if root not in self._folders:
+            self._folders[root] = Folder(root, whole, self._warn)
+        return root, buffer.file.relative_to(root).as_posix()
+
+
+def _as_document(buffer: Buffer) -> Document:
+    if buffer.is_notebook:
+        return Notebook(b"", buffer.text, buffer.cells)
+    return PythonFile.of_text(buffer.text)

@@ -1,0 +1,1 @@
+"""Joins the workspace, the engine, the runs and the verifier into whole jobs."""

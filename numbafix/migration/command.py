@@ -1,0 +1,56 @@
+"""Decides where the user's `--run` command starts, since it runs in a copy of the project."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from numbafix.migration.job import Job
+from numbafix.model import NumbafixError
+from numbafix.running import Limits, Runner
+from numbafix.workspace.discovery import SUFFIXES
+
+_WORD = re.compile(r"""(?:[^\s'";&|<>]|'[^']*'|"[^"]*")+""")
+
+
+def runner_for(job: Job, command: str | None, seconds: float | None = None) -> Runner:
+    """The command starts in the working folder, as it would in a shell.
+
+    It starts in the folder that was named instead if only that one holds its script, and in the
+    project's root if the working folder is outside the project.
+    """
+    root, limits = job.project.root, Limits(seconds) if seconds else Limits()
+    if command is None:
+        return Runner(root, job.python, None, limits)
+    if not command.strip():
+        raise NumbafixError('--run needs a command, such as "python train.py".')
+    words = _words(command)
+    if len(words) == 1 and words[0].endswith(SUFFIXES):
+        command = f"{shlex.quote(job.python)} {command}"
+    here = Path.cwd()
+    named = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in job.paths]))
+    candidates = [folder for folder in (here, named, root) if folder.is_relative_to(root)]
+    files = [word for word in words if not os.path.isabs(word) and not word.startswith("-")]
+    folder = max(candidates, key=lambda f: sum(_is_code(f / word) for word in files))
+    if not here.is_relative_to(root):
+        command = _WORD.sub(lambda match: _anchored(match[0], folder), command)
+    return Runner(root, job.python, command, limits, job.project.relative(folder))
+
+
+def _words(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError as error:
+        raise NumbafixError(f"--run: cannot read the command: {str(error).lower()}.") from None
+
+
+def _is_code(path: Path) -> bool:
+    return os.path.isdir(path) or (path.suffix in (*SUFFIXES, ".sh") and os.path.isfile(path))
+
+
+def _anchored(word: str, folder: Path) -> str:
+    """A path that only makes sense from the working folder, made absolute."""
+    name = word.strip("'\"")
+    if name and os.path.exists(name) and not os.path.exists(folder / name):
+        return shlex.quote(os.path.abspath(name))
+    return word

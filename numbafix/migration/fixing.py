@@ -1,0 +1,166 @@
+"""Checks and fixes a project: run, ask the compiler, rewrite, and again until nothing applies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from numbafix.engine import Engine
+from numbafix.migration.blame import Identity, Step, identity
+from numbafix.migration.job import Job
+from numbafix.model import Finding, Fix
+from numbafix.observations import Observations
+from numbafix.report.results import Change, Results
+from numbafix.workspace.cells import original_line, prefix_width
+from numbafix.workspace.journal import Journal
+from numbafix.workspace.project import is_notebook
+
+if TYPE_CHECKING:
+    from numbafix.migration.runs import Runs
+
+MAX_ROUNDS = 6  # Each round shows the compiler's next objection; more than three is rare.
+Consent = Callable[[Finding, Mapping[str, str]], bool]
+
+
+@dataclass
+class Attempt:
+    """A version of the project, and how it came about."""
+
+    texts: Mapping[str, str]
+    observations: Observations
+    steps: list[Step] = field(default_factory=list)
+    remaining: Sequence[Finding] = ()
+
+
+def check(job: Job, runs: Runs | None = None) -> Results:
+    texts = job.project.texts
+    observations = runs.observed(texts) if runs else Observations()
+    job.progress("Checking")
+    found = Engine(job.options).check(texts, observations, job.only)
+    return results_of(job, Attempt(texts, observations, remaining=found))
+
+
+@dataclass
+class Fixer:
+    job: Job
+    runs: Runs | None = None
+    consent: Consent | None = None  # asked about each fix that would otherwise apply
+    writing: bool = True
+    on_trial: bool = False  # Fixes with an assumption apply too, for the verifier to judge.
+    withheld: dict[Identity, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._engine = Engine(self.job.options)
+
+    def fix(self) -> Results:
+        return results_of(self.job, self.attempt())
+
+    def attempt(self) -> Attempt:
+        """Start from the files as they are, and apply all that is not withheld."""
+        texts = self.job.project.texts
+        if self.runs is None:
+            return self._advance(Attempt(texts, Observations()))
+        current = Attempt(texts, self.runs.observed(texts))
+        for _ in range(MAX_ROUNDS):
+            following = self._harmless_advance(current, self.runs)
+            if following.texts == current.texts:
+                return following
+            current = replace(following, observations=self.runs.observed(following.texts))
+        found = self._engine.check(current.texts, current.observations, self.job.only)
+        return replace(current, remaining=[self._explained(f, current.texts) for f in found])
+
+    def stands_alone(self, fix: Fix) -> bool:
+        """Whether it applies without a verdict."""
+        return fix.safe or self.job.options.unsafe_fixes
+
+    def _harmless_advance(self, current: Attempt, runs: Runs) -> Attempt:
+        """Advance without any fix after which the command, which worked, fails."""
+
+        def failure(attempt: Attempt) -> str | None:
+            return runs.recorded(attempt.texts).observations.failure
+
+        while True:
+            following = self._advance(current)
+            if current.observations.failure or not (cause := failure(following)):
+                return following
+            new_steps = following.steps[len(current.steps) :]
+            order = list(dict.fromkeys(identity(step.finding) for step in new_steps))
+            working, failing = 0, len(order)
+            while failing - working > 1:
+                middle = (working + failing) // 2
+                if failure(self._advance(current, skipped=order[middle:])):
+                    failing = middle
+                else:
+                    working = middle
+            self.withheld[order[working]] = f"with this fix, the --run command fails. {cause}"
+
+    def _advance(self, current: Attempt, skipped: Iterable[Identity] = ()) -> Attempt:
+        barred = {*self.withheld, *skipped}
+        accepted: dict[Finding, Step] = {}
+
+        def accept(finding: Finding, texts: Mapping[str, str]) -> bool:
+            fix = finding.fix
+            if not fix or identity(finding) in barred:
+                return False
+            if not (self.on_trial or self.stands_alone(fix)):
+                return False
+            if self.job.project.obstacle(fix, texts, writing=self.writing):
+                return False
+            accepted[finding] = Step(finding, fix, {e.path: texts[e.path] for e in fix.edits})
+            return self.consent is None or self.consent(finding, texts)
+
+        self.job.progress("Rewriting")
+        outcome = self._engine.fix(current.texts, current.observations, self.job.only, accept)
+        steps = [*current.steps, *(accepted[finding] for finding in outcome.applied)]
+        remaining = [self._explained(finding, outcome.texts) for finding in outcome.remaining]
+        return Attempt(outcome.texts, current.observations, steps, remaining)
+
+    def _explained(self, finding: Finding, texts: Mapping[str, str]) -> Finding:
+        if not finding.fix:
+            return finding
+        reason = self.withheld.get(identity(finding))
+        reason = reason or self.job.project.obstacle(finding.fix, texts, writing=self.writing)
+        return replace(finding, declined=reason) if reason else finding
+
+
+def results_of(job: Job, attempt: Attempt) -> Results:
+    project = job.project
+    findings = [*project.problems(), *map(_as_written, attempt.remaining)]
+    return Results(
+        locate=project.locate,
+        texts=attempt.texts,
+        files=len(project.selected),
+        findings=sorted(findings, key=lambda f: (f.path, f.line, f.column)),
+        applied=[step.finding for step in attempt.steps],
+        changes=[
+            Change(path, project.documents[path].data, data)
+            for path, data in project.encode(attempt.texts).items()
+        ],
+        run_failure=attempt.observations.failure,
+        notes=attempt.observations.notes,
+    )
+
+
+def write(job: Job, results: Results) -> None:
+    """Store the changes, all or none, so that `undo` can take them back."""
+    if results.changes:
+        Journal(job.project.root).write(
+            {change.path: change.before for change in results.changes},
+            {change.path: change.after for change in results.changes},
+            [{edit.path for edit in f.fix.edits} for f in results.applied if f.fix],
+        )
+
+
+def _as_written(finding: Finding) -> Finding:
+    """Shows a notebook's line with the `%time` that stands in front of it."""
+    line = original_line(finding.source_line) if is_notebook(finding.path) else finding.source_line
+    if line == finding.source_line:
+        return finding
+    shift = prefix_width(finding.source_line)
+    return replace(
+        finding,
+        source_line=line,
+        column=finding.column + shift,
+        end_column=finding.end_column + shift,
+    )

@@ -1,0 +1,82 @@
+"""What the user asked for, resolved against the project's settings and files."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from numbafix.model import NumbafixError
+from numbafix.options import Options
+from numbafix.rule import all_rules
+from numbafix.workspace import settings as stored
+from numbafix.workspace.discovery import find_root
+from numbafix.workspace.environment import find_python, find_target
+from numbafix.workspace.project import Project, existing
+from numbafix.workspace.settings import Settings
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Job:
+    project: Project
+    paths: Sequence[Path]
+    settings: Settings
+    options: Options
+    python: str
+    progress: Progress
+    content: bytes | None = None  # what stands for the one file in `paths`, which need not exist
+
+    @classmethod
+    def open(
+        cls,
+        paths: Sequence[str | os.PathLike[str]],
+        given: Settings = Settings(),  # noqa: B008
+        *,
+        content: bytes | None = None,
+        progress: Progress = lambda step: None,
+    ) -> "Job":
+        places = existing(paths) if content is None else [Path(paths[0]).resolve()]
+        root = find_root(places)
+        settings = merged(stored.load(root, rule_names()), given)
+        python = find_python(root, settings.python)
+        progress("Reading files")
+        project = Project.load(root, places, settings.exclude)
+        if content is not None:
+            project.refresh(project.relative(places[0]), content)
+        options = options_for(settings, python)
+        return cls(project, places, settings, options, python, progress, content)
+
+    @property
+    def only(self) -> frozenset[str]:
+        return frozenset(self.project.selected & self.project.documents.keys())
+
+    def covers(self, path: str) -> bool:
+        """Whether a file, which need not exist, lies within the paths that were named."""
+        return any((self.project.root / path).is_relative_to(place) for place in self.paths)
+
+
+def rule_names() -> list[str]:
+    return sorted({name for rule in all_rules() for name in (rule.name, rule.family)})
+
+
+def merged(base: Settings, given: Settings) -> Settings:
+    """The command line's `select` replaces the project's; `ignore` and `exclude` add to theirs."""
+    for flag, names in (("--select", given.select), ("--ignore", given.ignore)):
+        try:
+            stored.require_known(names, rule_names(), "rule or family")
+        except NumbafixError as error:
+            raise NumbafixError(f"{flag}: {error}") from None
+    still_ignored = tuple(name for name in base.ignore if name not in given.select)
+    overrides = {name: value for name, value in vars(given).items() if value}
+    overrides |= {"ignore": still_ignored + given.ignore, "exclude": base.exclude + given.exclude}
+    return replace(base, **overrides)
+
+
+def options_for(settings: Settings, python: str) -> Options:
+    return Options(
+        select=frozenset(settings.select),
+        ignore=frozenset(settings.ignore),
+        unsafe_fixes=settings.unsafe_fixes,
+        target=find_target(python, settings.target_numba),
+    )

@@ -1,0 +1,101 @@
+"""Findings and verdicts for a terminal. Colours are dropped when it is printed elsewhere."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from click import style
+
+from numbafix.model import Finding, Severity
+from numbafix.report.results import Results, Status, Verdict, Verification
+from numbafix.report.wording import advice, caveats, evidence, position, printable, sentence
+
+COLORS: dict[Severity | Status, str] = {
+    Severity.ERROR: "red",
+    Severity.WARNING: "yellow",
+    Severity.HINT: "cyan",
+    Status.VERIFIED: "green",
+    Status.REFUTED: "red",
+    Status.UNVERIFIED: "yellow",
+}
+_EXCERPT_WIDTH = 160
+
+
+def full(results: Results) -> str:
+    return "".join("\n".join(_finding(results, f)) + "\n\n" for f in results.findings)
+
+
+def concise(results: Results) -> str:
+    return "".join(
+        _headline(results, finding, " ".join(finding.message.split())) + "\n"
+        for finding in results.findings
+    )
+
+
+def verification(results: Results, report: Verification) -> Iterator[str]:
+    for item in report.verdicts:
+        yield from verdict(results, item)
+    for note in report.notes:
+        yield from indented([note], "  ")
+
+
+def verdict(results: Results, item: Verdict) -> Iterator[str]:
+    size = evidence(item)
+    name = printable(results.name(item.function))
+    yield f"  {label(item.status)} {name}" + (f" ({size})" if size else "")
+    yield from indented([item.reason and sentence(item.reason), *item.notes], " " * 6)
+    yield from indented([item.counterexample], " " * 8)
+
+
+def label(kind: Severity | Status) -> str:
+    return style(kind, fg=COLORS[kind], bold=True)
+
+
+def indented(paragraphs: Iterable[str], margin: str) -> Iterator[str]:
+    for paragraph in filter(None, paragraphs):
+        for line in paragraph.rstrip().split("\n"):
+            yield (margin + printable(line)).rstrip()
+
+
+def _headline(results: Results, finding: Finding, message: str) -> str:
+    where = style(printable(position(results, finding)), bold=True)
+    return f"{where}: {label(finding.severity)}[{finding.rule}] {printable(message)}"
+
+
+def _finding(results: Results, finding: Finding) -> Iterator[str]:
+    first, _, rest = finding.message.partition("\n")
+    yield _headline(results, finding, first)
+    if finding.source_line.strip():
+        yield from _excerpt(finding, results.place(finding.path, finding.line).line)
+    yield from indented([rest], "  ")
+    if not finding.fix or finding.declined:
+        yield from indented(advice(finding), "  ")
+    else:
+        kind = "Fix" if finding.fix.safe else "Fix, with --verify or --unsafe-fixes"
+        yield f"  {style(kind + ':', fg='green')} {printable(finding.remedy)}"
+        yield from indented(caveats(finding.fix), "  ")
+
+
+def _excerpt(finding: Finding, number: int) -> Iterator[str]:
+    line, start = finding.source_line.rstrip(), finding.column - 1
+    end = finding.end_column - 1 if finding.end_line == finding.line else len(line)
+    left = max(start - _EXCERPT_WIDTH // 2, 0) if len(line) > _EXCERPT_WIDTH else 0
+    right = left + _EXCERPT_WIDTH
+    before = ("..." if left else "") + printable(line[left:start])
+    marked = printable(line[start : min(max(end, start), right)])
+    after = printable(line[max(end, start) : right]) + ("..." if right < len(line) else "")
+    gutter = f"  {number} "
+    yield style(f"{gutter}| ", dim=True) + before + marked + after
+    carets = style("^" * max(len(_blanked(marked)), 1), fg=COLORS[finding.severity])
+    yield style(f"{' ' * len(gutter)}| ", dim=True) + _blanked(before) + carets
+
+
+def _blanked(text: str) -> str:
+    """White space as wide as `text`."""
+
+    def blank(match: re.Match[str]) -> str:
+        if unicodedata.combining(match[0]):
+            return ""
+        return "  " if unicodedata.east_asian_width(match[0]) in "WF" else " "
+
+    return re.sub(r"[^\t]", blank, text)
