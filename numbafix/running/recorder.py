@@ -1,0 +1,115 @@
+"""Runs the user's command as plain Python, and reads what it showed at each jitted function."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from numbafix import values
+from numbafix.model import FunctionKey
+from numbafix.observations import Observations, Seen
+from numbafix.running.runner import Runner
+from numbafix.running.scratch import Files
+from numbafix.running.session import Ending, Session
+from numbafix.runtime.job import Fact, Sample
+from numbafix.values import Type
+
+
+@dataclass(frozen=True)
+class Recording:
+    observations: Observations = field(default_factory=Observations)
+    samples: Mapping[FunctionKey, tuple[Sample, ...]] = field(default_factory=dict)
+
+
+def record(runner: Runner, files: Files | None = None) -> Recording:
+    """Run the command in a copy of the tree in which `files` are replaced."""
+    if runner.command is None:
+        return Recording()
+    with Session(runner, files or {}, "original", types=True, linger=False, seed=0) as session:
+        session.start(runner.command)
+        ending = session.wait()
+        facts = by_function(fact for journal in session.facts() for fact in journal)
+        linked = session.linked
+    functions = {key: _seen(found) for key, found in facts.items()}
+    samples = {
+        key: tuple(fact.value for fact in found if fact.kind == "sample")
+        for key, found in facts.items()
+    }
+    failure = _failure(runner.command, ending, reached=bool(functions))
+    notes = tuple(_notes(runner.command, ending, linked, facts))
+    return Recording(Observations(functions, failure=failure, notes=notes), samples)
+
+
+def by_function(facts: Iterable[Fact]) -> dict[FunctionKey, list[Fact]]:
+    found = defaultdict(list)
+    for fact in facts:
+        if fact.key is not None:
+            found[FunctionKey(*fact.key)].append(fact)
+    return dict(sorted(found.items()))
+
+
+def _failure(command: str, ending: Ending, reached: bool) -> str | None:
+    if ending.failure:
+        return f"`{command}`, run as plain Python, {ending.failure}"
+    if not reached:
+        stopped = f" {ending.stopped}, and" if ending.stopped else ""
+        return f"`{command}`{stopped} never reached a jitted function of this project"
+    return None
+
+
+def _notes(
+    command: str, ending: Ending, linked: int, facts: Mapping[FunctionKey, list[Fact]]
+) -> Iterable[str]:
+    if ending.stopped:
+        yield f"`{command}` {ending.stopped}; what it showed until then is used"
+    if linked:
+        yield f"{linked} data file(s) did not fit in the temporary copy, and were linked"
+    for key, found in facts.items():
+        if any(fact.kind == "skimmed" for fact in found):
+            yield f"{key.qualname} was called too often to read the contents of every argument"
+
+
+def _seen(facts: list[Fact]) -> Seen:
+    def types(kind: str) -> dict[str, Type]:
+        shapes = defaultdict(list)
+        for fact in facts:
+            if fact.kind == kind:
+                shapes[fact.name].append(fact.value)
+        return {name: _joined(found) for name, found in shapes.items()}
+
+    def names(kind: str) -> frozenset[str]:
+        return frozenset(fact.name for fact in facts if fact.kind == kind)
+
+    return Seen(
+        parameters=types("parameter"),
+        variables=types("variable"),
+        globals=types("global"),
+        result=types("result").get("", values.UNKNOWN),
+        mutated=names("mutated"),
+        aliased=names("aliased"),
+        print_replacer=next((fact.value for fact in facts if fact.kind == "print"), None),
+        called_from_outside=bool(names("outside")),
+    )
+
+
+def _joined(shapes: Iterable[tuple[Any, ...]]) -> Type:
+    return values.join_all(sorted(map(_type, shapes), key=repr))
+
+
+def _type(shape: tuple[Any, ...]) -> Type:
+    match shape:
+        case ("scalar", dtype):
+            return values.Scalar(dtype)
+        case ("array", dtype, ndim, contiguous):
+            return values.Array(dtype, ndim, contiguous)
+        case ("list", items, typed, rectangular):
+            return values.ListOf(_joined(items), typed, rectangular)
+        case ("dict", keys, items, typed):
+            return values.DictOf(_joined(keys), _joined(items), typed)
+        case ("set", items):
+            return values.SetOf(_joined(items))
+        case ("tuple", columns):
+            return values.TupleOf(tuple(map(_joined, columns)))
+        case ("object", name, attributes):
+            return values.Instance(name, tuple((key, _joined(found)) for key, found in attributes))
+    return values.UNKNOWN

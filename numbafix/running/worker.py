@@ -1,0 +1,75 @@
+"""The parent's end of a fork that answers requests."""
+
+import contextlib
+import os
+import signal
+import socket
+from typing import Any
+
+from numbafix.runtime import wire
+
+
+class WorkerLost(Exception):
+    """The worker crashed, or was stopped for taking too long. The message says which."""
+
+
+class WorkerFailed(Exception):
+    """The request raised an exception. The worker can still be used."""
+
+
+def fate(status: int) -> str:
+    """How a process ended, to follow its name."""
+    if status == -signal.SIGPROF:
+        return "did not finish"
+    if status < 0:
+        return f"crashed with {signal.Signals(-status).name}"
+    return f"exited with status {status}"
+
+
+class Worker:
+    def __init__(self, address: str) -> None:
+        self._connection = socket.socket(socket.AF_UNIX)
+        self._pid: int | None = None
+        try:
+            self._connection.connect(address)
+        except OSError as error:
+            self._connection.close()
+            raise WorkerLost("could not be started") from error
+        self._pid = self.receive(30)
+
+    @property
+    def alive(self) -> bool:
+        return self._pid is not None
+
+    def ask(self, name: str, *arguments: Any, seconds: float = 60) -> Any:
+        """Call `module.function` of the runtime package in the worker."""
+        self.send(name, *arguments)
+        return self.receive(seconds)
+
+    def send(self, name: str, *arguments: Any) -> None:
+        with contextlib.suppress(OSError):  # `receive` will say what became of it
+            self._connection.sendall(wire.packet((name, arguments)))
+
+    def receive(self, seconds: float) -> Any:
+        try:
+            self._connection.settimeout(max(seconds, 0.01))
+            kind, value = wire.receive(self._connection)
+        except TimeoutError:
+            self.close()
+            raise WorkerLost("did not finish") from None
+        except (EOFError, OSError):
+            kind, value = "died", -signal.SIGKILL
+        if kind == "died":
+            self._pid = None
+            self.close()
+            raise WorkerLost(fate(value))
+        if kind == "failed":
+            raise WorkerFailed(value)
+        return value
+
+    def close(self) -> None:
+        if self._pid is not None:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+            self._pid = None
+        self._connection.close()

@@ -1,0 +1,349 @@
+"""Values in a form that any process can hold, without the classes of the user's program.
+
+Numbers, text, arrays and built-in containers stay what they are. A part that is held twice is
+held twice in the copy too.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import dataclasses
+import enum
+import importlib
+import itertools
+import pickle
+import sys
+import types
+from collections import namedtuple
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from . import arrays, lookup
+from .job import job
+
+ATOMS = frozenset({bool, int, float, complex, str, bytes, type(None), range, slice})
+CONSTRUCTOR = "__numbafix_constructor__"  # where a jitclass's stand-in keeps its arguments
+UNWRAP: list[Callable[[Any], Any]] = []  # each may turn a foreign array into NumPy's
+
+
+class TypedList(list[Any]):
+    """Stands for `numba.typed.List`."""
+
+    declared: bytes | None = None  # the pickled Numba type of its items
+
+
+class TypedDict(dict[Any, Any]):
+    """Stands for `numba.typed.Dict`."""
+
+    declared: bytes | None = None  # the pickled Numba types of its keys and values
+
+
+class OtherDict(dict[Any, Any]):
+    """Stands for a subclass of dict, such as `defaultdict`."""
+
+    declared: bytes | None = None  # a pickled empty one
+
+
+@dataclasses.dataclass(frozen=True)
+class Ref:
+    """A function, class or module, by name: in a file of the project, or else in a module."""
+
+    path: str | None
+    module: str
+    qualname: str
+
+
+@dataclasses.dataclass(eq=False)
+class Obj:
+    """An instance of one of the project's classes, a named tuple, or a bound method."""
+
+    of: Ref
+    attributes: dict[str, Any]
+    kind: str = "instance"  # or "tuple" or "method"
+    constructor: Any = None  # for a jitclass, which cannot be made without its arguments
+
+
+@dataclasses.dataclass(eq=False)
+class Opaque:
+    """Any other object. It is never varied."""
+
+    name: str
+    data: bytes | None  # its pickle, if it has one
+    view: Any = None  # what to compare, if anything is known to stand for its value
+
+
+class TooLarge(Exception):
+    pass
+
+
+def freeze(value: Any, limit: float = 1 << 28, crop: int | None = None) -> Any:
+    """A deep copy of at most `limit` bytes, with no axis or list longer than `crop`."""
+    return _Freezer(limit, crop).freeze(value)
+
+
+def attributes_of(value: Any) -> dict[str, Any]:
+    if hasattr(value, "_numba_type_"):
+        return {name: getattr(value, name) for name in value._numba_type_.struct}
+    found = dict(getattr(value, "__dict__", {}))
+    for base in type(value).__mro__:
+        for name, slot in vars(base).items():
+            if isinstance(slot, types.MemberDescriptorType) and hasattr(value, name):
+                found[name] = getattr(value, name)
+    found.pop(CONSTRUCTOR, None)
+    return found
+
+
+def class_path(kind: type) -> str | None:
+    if (path := lookup.module_path(sys.modules.get(kind.__module__))) is not None:
+        return path
+    # A script that `runpy` ran has left `sys.modules`, but its methods know their file.
+    methods = (value for value in vars(kind).values() if type(value) is types.FunctionType)
+    return next((key[0] for key in map(lookup.key_of, methods) if key), None)
+
+
+def is_record(kind: type) -> bool:
+    """Whether instances are no more than their attributes."""
+    if kind.__name__ in ("SimpleNamespace", "Namespace"):
+        return True
+    special = issubclass(kind, enum.Enum | BaseException | np.ndarray | list | dict | tuple)
+    return not special and (class_path(kind) is not None or dataclasses.is_dataclass(kind))
+
+
+def numba_type(value: Any) -> Any:
+    """As `numba.typeof`, for values that may hold the stand-ins above."""
+    import numba
+
+    if isinstance(value, TypedList):
+        item = pickle.loads(value.declared) if value.declared else numba_type(value[0])
+        return numba.types.ListType(item)
+    if isinstance(value, TypedDict):
+        if value.declared:
+            return numba.types.DictType(*pickle.loads(value.declared))
+        return numba.types.DictType(*map(numba_type, next(iter(value.items()))))
+    if type(value) is list and value:
+        return numba.types.List(numba_type(value[0]), reflected=True)
+    if type(value) is tuple:
+        return numba.types.Tuple([numba_type(item) for item in value])
+    return numba.typeof(value)
+
+
+class _Freezer:
+    def __init__(self, limit: float, crop: int | None) -> None:
+        self.left = limit
+        self.crop = crop
+        self.seen: dict[int, tuple[Any, Any]] = {}
+
+    def freeze(self, value: Any) -> Any:
+        if type(value) in ATOMS:
+            return value
+        if isinstance(value, np.generic):
+            return value.copy() if isinstance(value, np.void) else value
+        if id(value) not in self.seen:
+            self._keep(value, self._copy(value))
+        return self.seen[id(value)][1]
+
+    def _keep(self, value: Any, frozen: Any) -> Any:
+        self.seen[id(value)] = value, frozen  # holding the value keeps its id from reuse
+        return frozen
+
+    def _spend(self, size: int) -> None:
+        self.left -= size
+        if self.left < 0:
+            raise TooLarge
+
+    def _items(self, values: Any) -> list[Any]:
+        self._spend(32 * min(len(values), self.crop or len(values)))
+        return [self.freeze(item) for item in itertools.islice(values, self.crop)]
+
+    def _copy(self, value: Any) -> Any:
+        kind = type(value)
+        typed = kind.__module__.startswith("numba.typed.")
+        if kind in (np.ndarray, np.memmap, np.recarray) and not value.dtype.hasobject:
+            part = np.asarray(value)[(slice(self.crop),) * value.ndim + (...,)]
+            self._spend(part.nbytes)
+            return arrays.like(value, part)
+        if kind in (list, TypedList) or (typed and kind.__name__ == "List"):
+            rows = self._keep(value, [] if kind is list else self._typed(TypedList(), value))
+            rows.extend(self._items(value))
+            return rows
+        if isinstance(value, dict) or (typed and kind.__name__ == "Dict"):
+            table = self._keep(value, self._empty_dict(value))
+            table.update(self._items(value.items()))
+            return table
+        if kind in (tuple, set, frozenset) or (typed and kind.__name__ == "Set"):
+            return (set if typed else kind)(self.freeze(item) for item in value)
+        if isinstance(value, types.GeneratorType) or kind.__name__ == "_Generator":
+            return Opaque("generator", None)
+        for unwrap in UNWRAP:
+            if (array := unwrap(value)) is not value:
+                return self._copy(array)
+        return self._reference(value) or self._object(value) or self._opaque(value)
+
+    def _typed(self, empty: Any, value: Any) -> Any:
+        # An empty container that nothing has given a type has none to keep.
+        with contextlib.suppress(Exception):
+            kind = getattr(value, "_numba_type_", None) or numba_type(value)
+            is_list = isinstance(empty, list)
+            empty.declared = pickle.dumps(kind.dtype if is_list else tuple(kind.keyvalue_type))
+        return empty
+
+    def _empty_dict(self, value: Any) -> dict[Any, Any]:
+        if type(value) is dict:
+            return {}
+        if isinstance(value, TypedDict) or not isinstance(value, dict):
+            return self._typed(TypedDict(), value)  # type: ignore[no-any-return]
+        other, emptied = OtherDict(), copy.copy(value)
+        emptied.clear()
+        other.declared = _pickled(emptied)
+        return other
+
+    def _reference(self, value: Any) -> Ref | None:
+        if isinstance(value, types.ModuleType):
+            return Ref(None, value.__name__, "")
+        if isinstance(value, type):
+            path = class_path(value)
+            return Ref(path, "" if path else value.__module__, value.__qualname__)
+        if not isinstance(value, types.MethodType) and callable(value):
+            jitted = hasattr(value, "py_func")
+            key = lookup.key_of(value.py_func if jitted else value)
+            if key is not None and (jitted or "<" not in key[1]):
+                return Ref(key[0], "", key[1])
+        return None
+
+    def _object(self, value: Any) -> Obj | None:
+        kind = type(value)
+        if isinstance(value, types.MethodType) and is_record(type(value.__self__)):
+            made = Obj(Ref(None, "", value.__name__), {}, "method")
+            parts = {"__self__": value.__self__}
+        elif isinstance(value, tuple) and hasattr(value, "_fields"):
+            made = Obj(self.freeze(kind), {}, "tuple")
+            parts = dict(zip(value._fields, value, strict=True))
+        elif is_record(kind) or kind.__module__.endswith("jitclass.boxing"):
+            made, parts = Obj(self.freeze(kind), {}), attributes_of(value)
+        else:
+            return None
+        self._keep(value, made)
+        made.attributes.update((name, self.freeze(part)) for name, part in parts.items())
+        made.constructor = self.freeze(getattr(value, "__dict__", {}).get(CONSTRUCTOR))
+        return made
+
+    def _opaque(self, value: Any) -> Opaque:
+        data = _pickled(value)
+        self._spend(len(data or b""))
+        return Opaque(type(value).__qualname__, data, self.freeze(_view(value)))
+
+
+def _view(value: Any) -> Any:
+    with contextlib.suppress(Exception):
+        if hasattr(value, "tocoo"):  # SciPy's sparse matrices
+            matrix = value.tocsr().sorted_indices()
+            return matrix.shape, matrix.indptr, matrix.indices, matrix.data
+        if hasattr(value, "__array__"):
+            array = np.asarray(value)
+            labels = [list(axis) for axis in getattr(value, "axes", ())]
+            return (array.tolist() if array.dtype.hasobject else array), labels
+        if isinstance(value, np.random.Generator):
+            return value.bit_generator.state
+        if isinstance(value, types.FunctionType):
+            return value.__qualname__
+    return None
+
+
+def _pickled(value: Any) -> bytes | None:
+    with contextlib.suppress(Exception):
+        return pickle.dumps(value)
+    with contextlib.suppress(Exception):
+        from numba import cloudpickle
+
+        return bytes(cloudpickle.dumps(value))
+    return None
+
+
+def thaw(value: Any, made: dict[int, Any] | None = None) -> Any:
+    """The live value that a frozen one stands for, sharing nothing with it."""
+    if type(value) in ATOMS or isinstance(value, np.generic):
+        return value
+    made = {} if made is None else made
+    if id(value) not in made:
+        made[id(value)] = _build(value, made)
+    return made[id(value)]
+
+
+def _build(value: Any, made: dict[int, Any]) -> Any:
+    if isinstance(value, np.ndarray):
+        return arrays.like(value, value)
+    if isinstance(value, list):
+        rows = made[id(value)] = _empty(value)
+        for item in value:
+            rows.append(thaw(item, made))
+        return rows
+    if isinstance(value, dict):
+        table = made[id(value)] = _empty(value)
+        for key, item in value.items():
+            table[thaw(key, made)] = thaw(item, made)
+        return table
+    if isinstance(value, Ref):
+        return _resolve(value)
+    if isinstance(value, Obj):
+        return _build_object(value, made)
+    if isinstance(value, Opaque):
+        if value.data is None:
+            raise LookupError(f"a {value.name} cannot be copied to another process")
+        return pickle.loads(value.data)
+    return type(value)(thaw(item, made) for item in value)
+
+
+def _empty(value: Any) -> Any:
+    declared = getattr(value, "declared", None)
+    if isinstance(value, OtherDict):
+        return pickle.loads(declared) if declared else {}
+    if not isinstance(value, TypedList | TypedDict):
+        return type(value)()
+    if job.mode != "compiled":
+        empty = type(value)()
+        empty.declared = declared
+        return empty
+    from numba.typed import Dict, List
+
+    if isinstance(value, TypedList):
+        return List.empty_list(pickle.loads(declared)) if declared else List()
+    return Dict.empty(*pickle.loads(declared)) if declared else Dict()
+
+
+def _resolve(ref: Ref) -> Any:
+    if ref.path is not None:
+        lookup.namespace(ref.path)
+        key = (ref.path, ref.qualname)
+        return lookup.registered().get(key) or lookup.named(*key)
+    found: Any = importlib.import_module(ref.module)
+    for name in filter(None, ref.qualname.split(".")):
+        found = getattr(found, name)
+    return found
+
+
+def _build_object(value: Obj, made: dict[int, Any]) -> Any:
+    if value.kind == "method":
+        return getattr(thaw(value.attributes["__self__"], made), value.of.qualname)
+    if value.kind == "tuple":
+        try:
+            kind = _resolve(value.of)
+        except (LookupError, AttributeError):
+            kind = namedtuple(value.of.qualname.rpartition(".")[2], value.attributes)  # type: ignore[misc]
+        return kind._make(thaw(part, made) for part in value.attributes.values())
+    kind = _resolve(value.of)
+    if job.mode == "compiled" and hasattr(kind, "class_type"):
+        if value.constructor is None:
+            raise LookupError(f"an unfinished {value.of.qualname} cannot be made")
+        args, kwargs = thaw(value.constructor)
+        instance, assign = kind(*args, **kwargs), setattr
+    else:
+        maker = kind.__new__ if kind is types.SimpleNamespace else object.__new__
+        instance, assign = maker(kind), object.__setattr__
+    made[id(value)] = instance
+    for name, part in value.attributes.items():
+        if not (isinstance(part, Opaque) and part.data is None):  # a lock, say, is left out
+            assign(instance, name, thaw(part, made))
+    return instance

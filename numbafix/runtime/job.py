@@ -1,0 +1,70 @@
+"""What the parent asks of the Python processes of one run, and the journal that they answer in."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from . import wire
+
+VARIABLE = "NUMBAFIX_JOB"
+
+Key = tuple[str, str]  # a root-relative path and a qualified name
+
+
+@dataclass
+class Job:
+    mode: str = ""  # "original", "plain" (the rewrite, not compiled) or "compiled"
+    root: str = ""  # the user's tree
+    copy: str = ""  # its scratch copy
+    folder: str = ""  # for journals and sockets
+    memory: int = 0
+    linked: bool = False  # whether the copy holds links into the user's tree
+    hooks: list[str] = field(default_factory=list)
+    types: bool = False  # whether to describe every value, as the recorder does
+    linger: bool = False  # whether a process stays at its exit, to answer requests
+    wanted: list[str] = field(default_factory=list)  # the files that make a process worth keeping
+    seed: int | None = None
+    warp_clock: bool = False
+
+
+class Fact(NamedTuple):
+    kind: str
+    key: Key | None
+    name: str
+    value: Any
+
+
+class Sample(NamedTuple):
+    """One recorded call. Its values are frozen."""
+
+    ordinal: int
+    arguments: dict[str, Any]  # only those that were passed
+    inner: bool  # made by jitted code
+    globals: dict[str, Any]  # the data that the function reads by name
+    cropped: bool = False  # too large to keep whole
+
+
+job = Job()
+_told: set[tuple[Any, ...]] = set()
+
+
+def load() -> None:
+    with open(os.environ[VARIABLE], encoding="utf-8") as file:
+        vars(job).update(json.load(file))
+
+
+def tell(kind: str, key: Key | None = None, name: str = "", value: Any = None) -> None:
+    """Put a fact in the journal, unless it is there already."""
+    fact = (kind, key, name, value)
+    if fact not in _told:
+        _told.add(fact)
+        write(Fact(*fact))
+
+
+def write(fact: Fact) -> None:
+    # Facts are written as they are found, so that a crash or a kill loses none.
+    with open(os.path.join(job.folder, f"{os.getpid()}.journal"), "ab") as file:
+        file.write(wire.packet(fact))

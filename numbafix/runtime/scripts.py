@@ -1,0 +1,39 @@
+"""Takes the place of the user's command where there is none."""
+
+from __future__ import annotations
+
+import os
+import sys
+import traceback
+
+from . import lookup
+from .job import job
+
+
+def main() -> None:
+    """Arguments are `run:PATH` for a script, `import:PATH` for a module, or `stay:` to linger."""
+    failed = False
+    for argument in sys.argv[1:]:
+        action, _, path = argument.partition(":")
+        if action == "run":
+            failed |= not _run(path)
+        elif action == "stay":
+            job.wanted = []
+        else:
+            lookup.namespace(path)
+    for error in lookup.import_errors.values():
+        traceback.print_exception(error)
+    sys.exit(int(failed or bool(lookup.import_errors)))
+
+
+def _run(path: str) -> bool:
+    sys.argv = [os.path.join(job.copy, path)]
+    sys.path.insert(0, os.path.dirname(sys.argv[0]))
+    try:
+        lookup.execute(path, "__main__")
+    except SystemExit as stop:
+        return not stop.code
+    except Exception:
+        traceback.print_exc()
+        return False
+    return True

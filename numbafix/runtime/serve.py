@@ -1,0 +1,77 @@
+"""Keeps a process of the user's command as it was at its end, and answers requests in forks of it.
+
+So a script needs no second import, and what it compiled is compiled only once.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import importlib
+import os
+import signal
+import socket
+import sys
+import traceback
+from typing import Any, NoReturn
+
+from . import lookup, wire
+from .job import job
+
+MOST_SERVERS = 6
+
+
+def linger() -> None:
+    found = len(lookup.loaded().keys() & job.wanted)
+    full = len(glob.glob(os.path.join(glob.escape(job.folder), "*.socket"))) >= MOST_SERVERS
+    if full or (job.wanted and not found):
+        return
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):
+            stream.flush()
+    listener = socket.socket(socket.AF_UNIX)
+    address = os.path.join(job.folder, f"{found}-{os.getpid()}.socket")
+    listener.bind(address)
+    listener.listen()
+    if os.fork():
+        return
+    _detach()
+    while True:
+        connection, _ = listener.accept()
+        if not os.fork():
+            _work(connection)
+        connection.close()
+
+
+def _detach() -> None:
+    """Let go of the command's pipes, whose readers would otherwise wait for ever."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nothing, descriptor)
+    sys.settrace(None)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    signal.signal(signal.SIGUSR2, signal.SIG_IGN)
+
+
+def _work(connection: socket.socket) -> NoReturn:
+    """Answer in a child, and report its fate if it dies."""
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        if child := os.fork():
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            connection.sendall(wire.packet(("died", status)))
+        else:
+            connection.sendall(wire.packet(("ready", os.getpid())))
+            while True:
+                connection.sendall(_answer(*wire.receive(connection)))
+    finally:
+        os._exit(0)
+
+
+def _answer(name: str, arguments: tuple[Any, ...]) -> bytes:
+    module, _, function = name.rpartition(".")
+    try:
+        handler = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+        return wire.packet(("answer", handler(*arguments)))
+    except (Exception, SystemExit) as error:
+        return wire.packet(("failed", "".join(traceback.format_exception_only(error)).strip()))

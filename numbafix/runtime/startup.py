@@ -1,0 +1,115 @@
+"""Prepares each Python process of the user's command. It imports neither NumPy nor Numba."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import fcntl
+import importlib
+import itertools
+import os
+import random
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from . import imports, probes
+from .job import job, load
+
+
+def start() -> None:
+    load()
+    _show_alive()
+    _limit_memory()
+    imports.install()
+    probes.install()
+    imports.when_imported("numpy", _prepare_numpy)
+    imports.when_imported("numba", _prepare_numba)
+    if job.linked:
+        sys.addaudithook(_copy_before_writing)
+    if job.seed is not None:
+        random.seed(job.seed)
+        imports.when_imported("numpy.random", _seed_numpy)
+    if job.warp_clock:
+        _warp_clock()
+    if job.linger:
+        atexit.register(_linger)
+        signal.signal(signal.SIGUSR2, _stop_early)
+
+
+def _show_alive() -> None:
+    """Hold a lock for life, so that the parent can find and stop this process wherever it goes."""
+    path = os.path.join(job.folder, f"{os.getpid()}.alive")
+    fcntl.lockf(os.open(path, os.O_WRONLY | os.O_CREAT), fcntl.LOCK_EX)
+
+
+def _sibling(name: str) -> Any:
+    return importlib.import_module(f"{__package__}.{name}")
+
+
+def _prepare_numpy(numpy: Any) -> None:
+    if job.mode == "original":
+        _sibling("removed").restore_numpy(numpy)
+
+
+def _prepare_numba(numba: Any) -> None:
+    _sibling("native" if job.mode == "compiled" else "standins").install(numba)
+    if job.mode == "original":
+        _sibling("removed").restore_numba(numba)
+    _sibling("device").install(job.mode == "compiled")
+    for name in job.hooks:
+        _sibling(name).install()
+
+
+def _limit_memory() -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (job.memory, hard))
+
+
+def _seed_numpy(module: Any) -> None:
+    module.seed(job.seed)
+    entropy = itertools.count(job.seed or 0)
+    module.bit_generator.randbits = lambda bits: next(entropy)  # for `default_rng()`
+
+
+def _warp_clock() -> None:
+    """Make every printed time differ from that of an ordinary run, so that it can be told."""
+    readings = itertools.count(1)
+
+    def warped(clock: Callable[[], Any], unit: float) -> Callable[[], Any]:
+        return lambda: clock() + type(unit)(1.37 * unit * next(readings))
+
+    for name in ("time", "perf_counter", "process_time"):
+        setattr(time, name, warped(getattr(time, name), 1.0))
+        setattr(time, f"{name}_ns", warped(getattr(time, f"{name}_ns"), 10**9))
+
+
+def _copy_before_writing(event: str, arguments: tuple[Any, ...]) -> None:
+    """Keep a write from passing through a link, where data was too large to copy."""
+    if event != "open" or isinstance(arguments[0], int):
+        return
+    if not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        return
+    path = os.path.abspath(os.fsdecode(arguments[0]))
+    if path.startswith(job.copy + os.sep) and os.path.islink(path):
+        source = os.path.realpath(path)
+        if source.startswith(job.root + os.sep):
+            os.unlink(path)
+            if not arguments[2] & os.O_TRUNC:
+                shutil.copyfile(source, path)
+
+
+def _linger() -> None:
+    _sibling("serve").linger()
+
+
+def _stop_early(number: int, frame: Any) -> None:
+    _linger()
+    os._exit(1)
