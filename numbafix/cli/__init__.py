@@ -6,8 +6,9 @@ import sys
 
 def main() -> None:
     _forget_working_folder()
-    from numbafix.cli.app import run
+    from numbafix.cli.app import prepare_process, run
 
+    prepare_process()
     sys.exit(run(sys.argv[1:]))
 
 

@@ -60,7 +60,7 @@ for command in (check, fix, verify, rule, undo):
     numbafix.add_command(command)
 
 
-def run(arguments: Sequence[str]) -> int:
+def prepare_process() -> None:
     # Syntax trees are millions of objects that all stay alive; searching them for cycles is waste.
     gc.set_threshold(200_000, 20, 100)
     # Unwinding stops child processes, removes copies and takes back a half-done write.
@@ -68,6 +68,9 @@ def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def run(arguments: Sequence[str]) -> int:
     try:
         return int(numbafix.main(arguments, "numbafix", standalone_mode=False) or 0)
     except click.ClickException as error:

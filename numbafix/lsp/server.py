@@ -215,7 +215,9 @@ async def hover(params: types.HoverParams) -> types.Hover | None:
     return diagnostics.hover(here, markdown=types.MarkupKind.Markdown in formats)
 
 
-@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(ACTION_KINDS))
+@server.feature(
+    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(ACTION_KINDS, resolve_provider=True)
+)
 async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:
     return await _while_current(params.text_document.uri, server.analyst.actions, params)
 

@@ -1,0 +1,92 @@
+import json
+import os
+from pathlib import Path
+
+import jsonschema
+import pytest
+from command_line import BROKEN, FIXED, RULE, notebook, numbafix, write
+
+from numbafix.report.markdown import prose
+
+
+def offset(text, line, column):
+    return sum(len(passed) + 1 for passed in text.split("\n")[: line - 1]) + column - 1
+
+
+def test_the_edits_in_json_make_the_fix():
+    text = BROKEN.replace("@njit", "@njit  # \N{SNAKE}")
+    write({"sub/a.py": text})
+    done = numbafix("check", "--output-format", "json")
+    [finding] = done.json["findings"]
+    expected = {"rule": RULE, "severity": "error", "path": "sub/a.py", "line": 5, "column": 6}
+    assert finding.items() >= expected.items()
+    for edit in sorted(finding["fix"]["edits"], key=lambda e: (-e["line"], -e["column"])):
+        start = offset(text, edit["line"], edit["column"])
+        end = offset(text, edit["end_line"], edit["end_column"])
+        text = text[:start] + edit["text"] + text[end:]
+    fixed = numbafix("fix", "--output-format", "json").json
+    assert text == Path("sub/a.py").read_text() != BROKEN
+    assert (fixed["findings"], fixed["changed_files"]) == ([], ["sub/a.py"])
+    assert [entry["function"] for entry in fixed["fixed"]] == ["Scale.double"]
+
+
+def test_paths_are_relative_to_the_working_folder(monkeypatch):
+    write({"pyproject.toml": "", "a.py": BROKEN, "sub/b.py": BROKEN})
+    monkeypatch.chdir("sub")
+    lines = numbafix("check", "..", "--output-format", "concise").out.splitlines()
+    assert [line.partition(": ")[0] for line in lines] == ["../a.py:5:6", "b.py:5:6"]
+
+
+def test_a_file_name_stays_text_in_a_github_annotation():
+    write({"a,b\n::stop::%.py": BROKEN})
+    [line] = numbafix("check", "--output-format", "github").out.splitlines()
+    assert line.startswith(
+        f"::error title=numbafix ({RULE}),file=a%2Cb%0A%3A%3Astop%3A%3A%25.py,"
+        "line=5,endLine=5,col=6,endColumn=10::"
+    )
+
+
+@pytest.mark.parametrize("output_format", ["text", "concise", "github"])
+def test_control_characters_do_not_reach_the_terminal(output_format, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    write({"\x1b[2J.py": BROKEN.replace("@njit", "@njit  # \x1b[2J\x07")})
+    shown = numbafix("check", "--output-format", output_format).out
+    assert "\\x1b[2J" in shown
+    assert "\x1b[2J" not in shown
+    assert "\x07" not in shown
+
+
+@pytest.fixture
+def sarif():
+    write({"my file.py": BROKEN, "n.ipynb": notebook(BROKEN), "bad.py": b"\xff", "ok.py": FIXED})
+    return numbafix("check", "--output-format", "sarif").json
+
+
+def test_sarif_names_the_rule_the_place_and_the_fix(sarif):
+    [run] = sarif["runs"]
+    _, script, book = run["results"]
+    assert run["tool"]["driver"]["rules"][script["ruleIndex"]]["id"] == RULE
+    assert script["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20file.py"},
+        "region": {"startLine": 5, "startColumn": 6, "endLine": 5, "endColumn": 10},
+    }
+    assert script["fixes"]
+    assert book["message"]["text"].startswith("Cell 2, line 5: ")
+
+
+def test_sarif_follows_the_schema(sarif):
+    if not (schema := os.environ.get("NUMBAFIX_SARIF_SCHEMA")):
+        pytest.skip("NUMBAFIX_SARIF_SCHEMA does not name a copy of the SARIF 2.1.0 schema")
+    jsonschema.validate(sarif, json.loads(Path(schema).read_text()))
+
+
+def test_the_markdown_report_has_each_change_its_reason_and_what_is_left():
+    write({"a.py": BROKEN, "bad.py": "def ("})
+    numbafix("fix", "--diff", "--report", "pr.md")
+    report = Path("pr.md").read_text()
+    for part in ("**not verified**", "`a.py: Scale.double`", f"Why (`{RULE}`)", "`bad.py:1:"):
+        assert part in report
+
+
+def test_markup_in_a_users_text_stays_text():
+    assert prose("<b> `a*b` *c* @me `") == r"\<b\> `a*b` \*c\* \@me \`"
