@@ -3,6 +3,7 @@
 import ast
 import builtins
 import keyword
+import re
 from collections.abc import Callable, Iterator
 from itertools import count
 
@@ -13,6 +14,7 @@ from numbafix.analysis.scopes import Scope, Variable, module_of, scope_of, varia
 from numbafix.model import Edit
 from numbafix.rewrite.decline import Decline
 
+_DOTTED = re.compile(r"<(\w+(?:\.\w+)+)>")
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins)])
 # Libraries that are imported whole, under the first of these names that is free.
 _WHOLE = {"numpy": ("np", "numpy"), "math": ("math",)}
@@ -36,6 +38,19 @@ class Namer:
         self._given.setdefault(scope, set()).add(name)
         self.claims.add(f"{scope.module.path}:{scope.qualname}:{name}")
         return name
+
+    def fresh_variable(self, wanted: str, at: ast.AST) -> str:
+        """Like `fresh`, for a name that only its own scope reads: an inner one may have it too."""
+        scope = scope_of(at).owner
+        given = self._given.setdefault(scope, set())
+        mentions = (n for n in scope.module.mentions(wanted) if isinstance(n, ast.Name))
+        only_inner = all((v := vars(n).get("variable")) and v.scope.parent for n in mentions)
+        taken = wanted in given or wanted in scope.variables or wanted in _RESERVED
+        if scope.parent or taken or not only_inner or self._starred(scope.module, wanted):
+            return self.fresh(wanted, at)
+        given.add(wanted)
+        self.claims.add(f"{scope.module.path}:{scope.qualname}:{wanted}")
+        return wanted
 
     def fresh_global(self, wanted: str, module: Module) -> str:
         """A name that no scope of the module uses."""
@@ -81,6 +96,12 @@ class Namer:
         self._definitions[module, template] = self.fresh_global(name, module)
         self._define_before(at, code)
         return name
+
+    def helper(self, wanted: str, template: str, at: ast.AST) -> str:
+        """Like `define`, and each `<numpy.zeros>` in the template is spelled and imported."""
+        top = tree.top_statement(at)
+        code = _DOTTED.sub(lambda match: self.of(match[1], top), template.lstrip("\n"))
+        return self.define(wanted, code, at)
 
     def import_edits(self) -> Iterator[Edit]:
         by_source: dict[tuple[Module, str], list[tuple[str, ast.stmt]]] = {}

@@ -1,6 +1,7 @@
 """The builder of one fix. A rule describes its edits here, inner expressions first."""
 
 import ast
+import copy
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -31,6 +32,12 @@ class Patch:
         self._assumptions: dict[str, bool] = {}
         self._notes: list[str] = []
         self._retyped: list[tuple[FunctionKey, str, Type]] = []
+
+    def draft(self) -> "Patch":
+        """For editing a copy of some code: it shares names and notes, but its edits are its own."""
+        draft = copy.copy(self)
+        draft._edits = []
+        return draft
 
     def text(self, node: ast.AST) -> str:
         """The source of an expression, without brackets that only group it."""
