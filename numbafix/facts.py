@@ -38,9 +38,9 @@ class Removal:
 # Where each of these works.
 OBJECT_MODE_FALLBACK = Releases("numba", until=(0, 59))
 GENERATED_JIT = Releases("numba", until=(0, 59))
-SUM_OVER_AXES = Releases("numba", since=(0, 67))
 COMPILED_NEWSHAPE = Releases("numba", until=(0, 61))
 NEWSHAPE = Releases("numpy", until=(2, 4))
+INTERPOLATION = Releases("numpy", until=(2, 4))
 
 # The reductions that take one integer as `axis=` in compiled code. None takes `keepdims=`.
 TAKES_AXIS = {
@@ -53,6 +53,22 @@ TAKES_AXIS = {
 
 # Of Python's own types, only `float` serves as a dtype, and only in these functions.
 TAKES_FLOAT_AS_DTYPE = frozenset({"empty", "full", "identity", "ones", "zeros"})
+
+# Functions that take no list or tuple, with the number of leading arguments for which that holds.
+TAKES_ONLY_ARRAYS = {
+    name: count
+    for count, names in [
+        (1, "sum prod max min amax amin mean std var median any all argmax argmin cumsum cumprod"),
+        (
+            1,
+            "nanmean nansum nanstd nanvar nanmedian nanprod count_nonzero argsort diff flip unique",
+        ),
+        (1, "linalg.norm linalg.det linalg.inv abs absolute sqrt square exp log log2 log10 sign"),
+        (1, "sin cos tan tanh floor ceil isnan isfinite"),
+        (2, "dot linalg.solve add subtract multiply divide power maximum minimum"),
+    ]
+    for name in names.split()
+}
 
 
 def _removed(since: Version, until: Version = NEVER, **names: str) -> dict[str, Removal]:

@@ -36,6 +36,7 @@ _FLOAT_UFUNCS = _words("""sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos 
 _SAME_TYPE = _words("abs absolute negative square sign round around clip copy roll sort flip")
 _BINARY_UFUNCS = _words("add subtract multiply maximum minimum power mod hypot arctan2")
 _TESTS = _words("isnan isinf isfinite logical_not")
+ELEMENTWISE = _FLOAT_UFUNCS | _BINARY_UFUNCS | _TESTS | _words("abs absolute negative square sign")
 _FLOAT_REDUCTIONS = _words("mean std var median average nanmean nanstd nanvar nanmedian")
 _REDUCTIONS = _words("sum prod min max amin amax ptp nansum nanmin nanmax argmin argmax any all")
 _INDEX_ARRAYS = _words("flatnonzero bincount")

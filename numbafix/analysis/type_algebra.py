@@ -186,6 +186,9 @@ def _array_binary(operator: ast.operator, left: Type, right: Type) -> Type:
     ranks = [0 if isinstance(s, Scalar) else getattr(s, "ndim", None) for s in (left, right)]
     dtype = _result_dtype(operator, *dtypes)
     a, b = ranks
+    arrays = [side.dtype or "" for side in (left, right) if isinstance(side, Array)]
+    if 0 in ranks and arrays[0] not in ("bool", "int64", "float64", "complex128", dtype):
+        dtype = None  # a Python number keeps a narrow array narrow, and a NumPy scalar does not
     if a is None or b is None:
         return UNKNOWN if isinstance(operator, ast.MatMult) else Array(dtype)
     if isinstance(operator, ast.MatMult):

@@ -16,7 +16,7 @@ OLDER = os.environ.get("NUMBAFIX_OLDER_PYTHON")
 FEATURES = {
     "OBJECT_MODE_FALLBACK": ("holds", "numba.jit(lambda x: x is not None)(object())"),
     "GENERATED_JIT": ("exists", "numba.generated_jit"),
-    "SUM_OVER_AXES": ("compiles", "a.sum(axis=(0, 1))"),
+    "INTERPOLATION": ("holds", "np.percentile([1], 50, interpolation='lower')"),
     "COMPILED_NEWSHAPE": ("compiles", "np.reshape(a, newshape=8)"),
     "NEWSHAPE": ("holds", "np.reshape([1], newshape=1)"),
 }
@@ -45,6 +45,8 @@ def claims(target):
     said["compiles", "a.sum(axis=0, keepdims=True)"] = False
     for name, call in DTYPE_CALLS.items():
         said["compiles", call] = name in facts.TAKES_FLOAT_AS_DTYPE
+    for name, count in facts.TAKES_ONLY_ARRAYS.items():
+        said["compiles", f"np.{name}({'a[0, 0], ' * (count - 1)}[1.0, 2.0])"] = False
     for name in facts.REMOVED_FROM_NUMPY:
         removal = facts.removal(name, target)
         said["exists", name] = removal is None

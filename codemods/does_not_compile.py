@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import node_at
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.refusals import explain
+from numbafix.model import Finding, Severity
+from numbafix.observations import Rejection
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def roots(b, c):
+        d = b * b - 4 * c
+        if d == 0:
+            return -b / 2
+        return (-b - d**0.5) / 2, (-b + d**0.5) / 2
+
+    print(roots(-3.0, 2.0))
+    """
+)
+
+
+@rule("does-not-compile", "compiler", Severity.ERROR, [EXAMPLE], stage=9, everywhere=True)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Numba rejects a function that `--run` reached, and no other rule says why.
+
+    The finding stands at your own line, however deep the call, and gives the cause, the types
+    involved and what to try.
+    """
+    told: set[int] = set()
+    for rejection in project.observations.rejections:
+        if rejection.path != module.path or rejection.line in told:
+            continue
+        told.add(rejection.line)
+        node = node_at(module, rejection.line)
+        if not any(
+            covers(f, rejection, tree.start(node)[0], tree.end(node)[0]) for f in project.findings
+        ):
+            cause, remedy = explain(rejection)
+            yield Problem(node, cause, remedy)
+
+
+def covers(finding: Finding, rejection: Rejection, first: int, last: int) -> bool:
+    """Whether this finding is likely the cause. If not, the rejection shows once that is fixed."""
+    if finding.severity is not Severity.ERROR:
+        return False
+    here = finding.path == rejection.path and first <= finding.line <= last
+    return here or finding.function == rejection.function

@@ -1,0 +1,149 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix import facts
+from numbafix.analysis import tree
+from numbafix.analysis.guards import fallbacks, is_version_guarded
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_made_by, variable_of
+from numbafix.model import Severity
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.imports import drop_import
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    from numba import generated_jit, types
+
+    @generated_jit(nopython=True)
+    def is_missing(x):
+        if isinstance(x, types.Float):
+            return lambda x: x != x
+        return lambda x: x == -1
+
+    print(is_missing(-1), is_missing(-1.0))
+    """,
+    """
+    from numba import njit, typeof, types
+    from numba.extending import overload
+
+    @njit
+    def is_missing(x):
+        return _is_missing_by_type(x)
+
+
+    def _is_missing_by_type(x):
+        return _is_missing_overload(typeof(x))(x)
+
+
+    @overload(_is_missing_by_type, strict=False)
+    def _is_missing_overload(x):
+        if isinstance(x, types.Float):
+            return lambda x: x != x
+        return lambda x: x == -1
+
+    print(is_missing(-1), is_missing(-1.0))
+    """,
+    prints="True False\n",
+)
+
+NAMES = ("numba.generated_jit", "numba.core.decorators.generated_jit")
+PASSED_ON = ("fastmath", "error_model", "parallel", "boundscheck")
+
+
+@rule("generated-jit", "numba", Severity.ERROR, [EXAMPLE], stage=-4)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """`generated_jit` was removed in Numba 0.59.
+
+    Its body becomes an `@overload` of a private function. The public name stays as an `@njit`
+    function with the same parameters, docstring and options, so that both Python and compiled code
+    can call it, with compilation on or off. For an older target it is a warning.
+    """
+    if "generated_jit" not in module.source.text:
+        return
+    severity = Severity.WARNING if facts.GENERATED_JIT.include(project.target) else Severity.ERROR
+    message = "`generated_jit` was removed in Numba 0.59."
+    for name in spellings(module):
+        for node in module.mentions(name):
+            if project.qualified(node) in NAMES and not is_version_guarded(node):
+                remedy = "Write it with `numba.extending.overload`."
+                yield Problem(node, message, remedy, partial(rewrite, node), severity)
+    for alias in imported(module):
+        variable = variable_of(alias)
+        if variable and not variable.reads and project.names.of_binding(alias)[0] in NAMES:
+            if not is_version_guarded(alias) and not fallbacks(alias):
+                remove = partial(drop_import, alias=alias)
+                yield Problem(alias, message, "Remove the import.", remove, severity)
+
+
+def imported(module: Module) -> list[ast.alias]:
+    return [a for a in module.scope.all(ast.alias) if a.name == "generated_jit"]
+
+
+def spellings(module: Module) -> list[str]:
+    return sorted({"generated_jit", *(alias.asname for alias in imported(module) if alias.asname)})
+
+
+def rewrite(name: ast.expr, patch: Patch) -> None:
+    decorator = tree.call_of(name) or name
+    node = tree.parent(decorator)
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list != [decorator]:
+        raise Decline("it is not the only decorator of a function")
+    function = function_made_by(node)
+    options = decorator.keywords if isinstance(decorator, ast.Call) else []
+    require_plain(function, decorator)
+    kept = [patch.text(option) for option in options if option.arg != "nopython"]
+    njit = patch.names.of("numba.njit", node)
+    patch.replace(decorator, f"{njit}({', '.join(kept)})" if kept else njit)
+
+    module, public = function.module, function.name.strip("_")
+    inner = patch.names.fresh_global(f"_{public}_by_type", module)
+    chooser = patch.names.fresh_global(f"_{public}_overload", module)
+    names = [parameter.arg for parameter in function.positional]
+    arguments = ", ".join(names)
+    typeof = patch.names.of("numba.typeof", node)
+    passed_on = [f'"{o.arg}": {patch.item(o.value)}' for o in options if o.arg in PASSED_ON]
+    settings = f", jit_options={{{', '.join(passed_on)}}}" if passed_on else ""
+    chosen = layout.bracketed(
+        f"return {chooser}", [f"{typeof}({n})" for n in names], f"({arguments})", 4
+    )
+    code = [
+        layout.indented(f"return {inner}({arguments})", module.source.indent_unit),
+        f"def {inner}({arguments}):\n"
+        + layout.indented(chosen).replace("    ", module.source.indent_unit),
+        f"@{patch.names.of('numba.extending.overload', node)}({inner}, strict=False{settings})\n"
+        f"def {chooser}({arguments}):\n",
+    ]
+    margin = module.source.indent(node.lineno)
+    gap = "\n\n" if margin else "\n\n\n"
+    docstring = tree.docstring_of(node)
+    line = tree.end(docstring)[0] + 1 if docstring else first_line_of_body(function)
+    start = module.source.line_start(line)
+    patch.splice(module, start, start, layout.indented(gap.join(code), margin))
+
+
+def require_plain(function: Function, decorator: ast.expr) -> None:
+    arguments, words = function.node.args, ast.unparse(function.node)
+    if isinstance(decorator, ast.Call) and (
+        decorator.args or not all(k.arg for k in decorator.keywords)
+    ):
+        raise Decline("it is given a signature, or options that are not spelled out")
+    if function.in_class or arguments.vararg or arguments.kwarg or arguments.kwonlyargs:
+        raise Decline("it is a method, or takes more than plain parameters")
+    like_none = "NoneType" in words and all(tree.literal(d) is None for d in arguments.defaults)
+    if "Omitted" in words and not like_none:
+        raise Decline("it tests for an omitted argument, which an overload sees as its default")
+    if function.node.body[0].lineno == function.node.lineno:
+        raise Decline("its body shares a line with its `def`")
+
+
+def first_line_of_body(function: Function) -> int:
+    source = function.module.source
+    line = source.first_line(function.node.body[0])
+    while source.line(line - 1).strip()[:1] in ("", "#"):
+        line -= 1
+    return line

@@ -1,0 +1,99 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.effects import has_effects
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.model import Severity
+from numbafix.rewrite.consumers import CONSUMERS, consume_in_loop
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.kernels import as_list
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def is_perfect(n):
+        total = sum(d for d in range(1, n) if n % d == 0)
+        return total == n
+
+    @njit
+    def is_prime(n):
+        return all(n % d for d in range(2, n))
+
+    print(is_perfect(28), is_prime(28))
+    """,
+    """
+    from numba import njit
+
+    @njit
+    def is_perfect(n):
+        total = 0
+        for d in range(1, n):
+            if n % d == 0:
+                total += d
+        return total == n
+
+    @njit
+    def is_prime(n):
+        for d in range(2, n):
+            if not n % d:
+                return False
+        return True
+
+    print(is_perfect(28), is_prime(28))
+    """,
+)
+
+TAKE_ALL = ("builtins.list", "builtins.set", "builtins.sorted", "numba.typed.List")
+
+
+@rule("generator-expression", "python", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code holds a generator expression, or Python's `any` or `all` of a list.
+
+    Inside `sum`, `any`, `all`, `min`, `max` or `next` it becomes a loop, which allocates nothing
+    and stops as early as the original did. The loop goes into a small helper where it cannot stand
+    before its statement. Where every item is needed anyway, it becomes a list comprehension.
+    """
+    for node in project.cpu_nodes(module, ast.GeneratorExp):
+        if is_typed(project, node):
+            message = "Numba does not compile generator expressions."
+            yield Problem(node, message, "Write it as a loop.", partial(rewrite, node))
+    for comprehension in project.cpu_nodes(module, ast.ListComp):
+        call = tree.parent(comprehension)
+        if project.called(call) in ("builtins.any", "builtins.all") and is_typed(project, call):
+            message = "Numba does not compile Python's `any` and `all`."
+            yield Problem(call, message, "Write it as a loop.", partial(eager, comprehension))
+
+
+def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
+    project, holder = patch.project, tree.parent(node)
+    if any(tree.find(node, ast.NamedExpr)):
+        raise Decline("it assigns with `:=`")
+    if any(inner is not node for inner in tree.find(node, ast.GeneratorExp)):
+        raise Decline("the generator inside it has to be rewritten first")
+    consumer = project.called(holder) or ""
+    if isinstance(holder, ast.Call) and holder.args[:1] == [node]:
+        if consumer in CONSUMERS:
+            return consume_in_loop(patch, holder, node)
+        if consumer in TAKE_ALL or getattr(holder.func, "attr", "") in ("join", "extend"):
+            as_list(patch, node)
+            if consumer == "builtins.list":
+                patch.replace(holder, patch.text(holder)[len("list(") : -1].strip())
+            return None
+    if isinstance(holder, ast.Assign) and isinstance(holder.targets[0], ast.Tuple):
+        return as_list(patch, node)
+    raise Decline("what takes its items may take them later, or only some of them")
+
+
+def eager(node: ast.ListComp, patch: Patch) -> None:
+    if has_effects(patch.project, node):
+        raise Decline("a loop would stop before the side effects of the later items")
+    rewrite(node, patch)

@@ -1,0 +1,92 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reads_of, sole_value
+from numbafix.analysis.modules import Module
+from numbafix.analysis.numpy_calls import NumpyCall, numpy_calls
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.kernels import as_tuple
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def board(n):
+        return np.zeros([n, n])
+
+    print(board(2))
+    """,
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def board(n):
+        return np.zeros((n, n))
+
+    print(board(2))
+    """,
+)
+
+# The position and keyword of the argument that must be a tuple.
+SHAPES = {
+    **dict.fromkeys(("zeros", "ones", "empty", "full"), (0, "shape")),
+    **dict.fromkeys(("reshape", "broadcast_to"), (1, "shape")),
+    **dict.fromkeys(("random.random", "random.standard_normal"), (0, "size")),
+    **dict.fromkeys(("random.exponential", "random.poisson", "random.choice"), (1, "size")),
+    **dict.fromkeys(("random.normal", "random.uniform", "random.randint"), (2, "size")),
+    **dict.fromkeys(("random.binomial", "random.gamma", "random.beta"), (2, "size")),
+    "resize": (1, "new_shape"),
+    "transpose": (1, "axes"),
+}
+
+
+@rule("list-as-shape", "numpy", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A shape is written as a list.
+
+    The number of dimensions is part of an array's type, and only a tuple has its length in its
+    type. The brackets change, also where the list is first given a name.
+    """
+    calls = list(numpy_calls(project, module, SHAPES))
+    shapes = [shape_of(call) for call in calls]
+    for call, shape in zip(calls, shapes, strict=True):
+        display = shape and (sole_value(shape) or shape)
+        if shape and isinstance(display, ast.List) and function_of(display) is function_of(shape):
+            yield Problem(
+                shape,
+                f"{call.label} is given a list, and Numba takes only a tuple here.",
+                "Write it as a tuple.",
+                partial(rewrite, display, shapes),
+            )
+
+
+def shape_of(call: NumpyCall) -> ast.expr | None:
+    return call.argument(*SHAPES[call.name])
+
+
+def rewrite(display: ast.List, shapes: list[ast.expr | None], patch: Patch) -> None:
+    for target in tree.assigned_targets(display):
+        for read in reads_of(target):
+            if read not in shapes and not reads_like_a_tuple(patch.project, read):
+                raise Decline("the shape is also used as a list", read)
+    as_tuple(patch, display)
+
+
+def reads_like_a_tuple(project: Project, read: ast.Name) -> bool:
+    match tree.parent(read):
+        case ast.Subscript(ctx=ast.Load(), slice=index):
+            return not isinstance(index, ast.Slice) and index is not read
+        case ast.For() | ast.comprehension() | ast.Assign(targets=[ast.Tuple()]):
+            return True
+        case holder:
+            return project.called(holder) == "builtins.len"

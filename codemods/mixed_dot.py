@@ -1,0 +1,121 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+from numbafix.analysis.certainty import did_run, is_typed
+from numbafix.analysis.modules import Module
+from numbafix.analysis.numpy_calls import numpy_calls
+from numbafix.analysis.project import Project
+from numbafix.analysis.type_algebra import is_known, kind_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.kernels import jitted_helper
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import Array, options
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def bill(counts, prices):
+        return counts @ prices
+
+    print(bill(np.array([2, 1]), np.array([0.5, 4.0])))
+    """,
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def bill(counts, prices):
+        return counts.astype(np.float64) @ prices
+
+    print(bill(np.array([2, 1]), np.array([0.5, 4.0])))
+    """,
+)
+
+INTEGER_DOT = '''
+def __NAME__(a, b):
+    """The same as a @ b, for vectors and matrices of integers."""
+    left, right = np.atleast_2d(a), np.atleast_2d(b.T).T
+    if left.shape[1] != right.shape[0]:
+        raise ValueError("shapes are not aligned")
+    out = np.zeros((left.shape[0], right.shape[1]), np.int64)
+    for i in range(left.shape[0]):
+        for k in range(left.shape[1]):
+            for j in range(right.shape[1]):
+                out[i, j] += left[i, k] * right[k, j]
+    return out.reshape(a.shape[:-1] + b.shape[1:])[()]
+'''
+NARROW = ("bool", "int8", "uint8", "int16", "uint16", "float32", "complex64")
+
+
+@rule("mixed-dot", "numpy", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A matrix product has integers, or two different dtypes, on its sides.
+
+    Numba hands `@` and `np.dot` to BLAS, which needs one floating dtype. The fix casts to the dtype
+    that NumPy would compute in. A product of integers stays exact, through a loop.
+    """
+    for node, left, right in products(project, module):
+        pairs = list(product(dtypes(project, left), dtypes(project, right)))
+        if wrong := [(a, b) for a, b in pairs if a != b or (kind_of(a) or 0) < 2]:
+            yield Problem(
+                node,
+                "This multiplies an array of {} by one of {}, and Numba needs one floating dtype"
+                " on both sides.".format(*wrong[0]),
+                "Give both sides the dtype of the result.",
+                partial(rewrite, node, (left, right), {result_dtype(a, b) for a, b in pairs}),
+            )
+
+
+def products(project: Project, module: Module) -> Iterator[tuple[ast.expr, ast.expr, ast.expr]]:
+    for node in project.cpu_nodes(module, ast.BinOp):
+        if isinstance(node.op, ast.MatMult) and is_typed(project, node):
+            yield node, node.left, node.right
+    for call in numpy_calls(project, module, ["dot"]):
+        if len(call.given) == 2:
+            yield call.node, call.given[0], call.given[1]
+
+
+def dtypes(project: Project, node: ast.expr) -> list[str]:
+    found = options(project.type_of(node))
+    return sorted({o.dtype for o in found if isinstance(o, Array) and o.dtype})
+
+
+def result_dtype(*sides: str) -> str:
+    kind, narrow = max(kind_of(side) or 0 for side in sides), set(sides) <= set(NARROW)
+    if kind < 2:
+        return "int64" if "int64" in sides and "uint64" not in sides else "small integers"
+    return [["float64", "float32"], ["complex128", "complex64"]][kind - 2][narrow]
+
+
+def rewrite(node: ast.expr, sides: tuple[ast.expr, ...], results: set[str], patch: Patch) -> None:
+    project = patch.project
+    if len(results) > 1:
+        raise Decline(f"the result is {' or '.join(sorted(results))}, depending on the call")
+    result = results.pop()
+    if result == "small integers":
+        raise Decline("NumPy computes it in small integers, which overflow where Numba's do not")
+    for side in sides:
+        value = project.type_of(side)
+        if did_run(project, node) or not all(getattr(o, "dtype", None) for o in options(value)):
+            seen = " or ".join(dtypes(project, side))
+            confirmed = did_run(project, node) and is_known(value)
+            patch.assume(f"`{ast.unparse(side)}` always holds {seen}", confirmed=confirmed)
+    if result == "int64":
+        if any(
+            (getattr(o, "ndim", 0) or 0) > 2 for s in sides for o in options(project.type_of(s))
+        ):
+            raise Decline("it multiplies stacks of matrices")
+        helper = jitted_helper(patch, "_integer_dot", INTEGER_DOT, node)
+        patch.replace(node, f"{helper}({', '.join(map(patch.item, sides))})")
+        return
+    for side in sides:
+        if dtypes(project, side) != [result]:
+            dtype = patch.names.of(f"numpy.{result}", side)
+            patch.replace(side, f"{patch.operand(side)}.astype({dtype})")

@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix import facts
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.refusals import explain
+from numbafix.model import Severity
+from numbafix.rewrite.object_mode import fall_back
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import jit
+
+    @jit
+    def slope(y):
+        return np.polyfit(np.arange(len(y)), y, 1)[0]
+
+    print(round(slope(np.array([1.0, 3.0])), 6))
+    """,
+    """
+    import numpy as np
+
+    def slope(y):
+        return np.polyfit(np.arange(len(y)), y, 1)[0]
+
+    print(round(slope(np.array([1.0, 3.0])), 6))
+    """,
+)
+
+
+@rule("object-mode-fallback", "compiler", Severity.ERROR, [EXAMPLE], stage=8)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A bare `@jit` function does not compile, and relied on the fallback to object mode.
+
+    Numba 0.59 removed that fallback. With `--run` the compiler decides: what compiles, at once or
+    after other fixes, stays compiled. The rest gets `forceobj=True`, under which its loops are
+    still compiled where they can be, or loses the decorator if it has no loop. The report says
+    that it is not compiled.
+    """
+    rejections = {rejection.function: rejection for rejection in project.observations.rejections}
+    for function in project.cpu_functions(module):
+        jit = project.jit(function)
+        if jit and jit.bare and (rejection := rejections.get(function.key)):
+            yield Problem(
+                jit.node,
+                f"`{function.name}` needs object mode, to which a bare `@jit` no longer falls back"
+                f" ({rejection.path}:{rejection.line}). {explain(rejection).cause}",
+                f"Run `{function.name}` in the interpreter, as Numba did before 0.59.",
+                partial(fall_back, function),
+                Severity.WARNING if facts.OBJECT_MODE_FALLBACK.include(project.target) else None,
+                function,
+            )

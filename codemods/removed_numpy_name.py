@@ -1,0 +1,112 @@
+import ast
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix import facts
+from numbafix.analysis import tree
+from numbafix.analysis.guards import fallbacks, is_version_guarded, uses_numba
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of, variable_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.imports import drop_import
+from numbafix.rewrite.kernels import replace_operand
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def unknown(n):
+        return np.full(n, np.NaN, np.float_)
+
+    print(unknown(2))
+    """,
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def unknown(n):
+        return np.full(n, np.nan, np.float64)
+
+    print(unknown(2))
+    """,
+    prints="[nan nan]\n",
+)
+
+NAMES = frozenset(name.removeprefix("numpy.") for name in facts.REMOVED_FROM_NUMPY)
+ATTRIBUTE = re.compile(rf"\.({'|'.join(NAMES)})\b")
+
+
+@rule("removed-numpy-name", "numpy", Severity.ERROR, [EXAMPLE], stage=-4, everywhere=True)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A name is gone from the target's NumPy.
+
+    Aliases such as `np.int`, `np.float_` and `np.NaN` become what they stood for, in every file of
+    a project that uses Numba. In a function that is not compiled, and may never run, it is a
+    warning. Code that tests the version or catches the error is left alone.
+    """
+    for node, name in uses(project, module):
+        removal = facts.removal(name, project.target)
+        if not removal or is_version_guarded(node) or fallbacks(node) or is_restored(project, name):
+            continue
+        sure = project.is_compiled(node) or (
+            not function_of(node) and project.may_use_numba(module)
+        )
+        new = removal.replacement
+        yield Problem(
+            node,
+            f"`{name}` was removed in NumPy {'.'.join(map(str, removal.missing.since))}.",
+            f"Write `{new}`." if new else removal.advice,
+            partial(rewrite, node, new) if new else None,
+            Severity.ERROR if sure else Severity.WARNING,
+        )
+
+
+def uses(project: Project, module: Module) -> Iterator[tuple[ast.Attribute | ast.alias, str]]:
+    text = module.source.text
+    words = set(ATTRIBUTE.findall(text)) if "numpy" in text else set()
+    for word in sorted(words) if uses_numba(project) else ():
+        for node in module.mentions(word):
+            if isinstance(node, ast.Attribute) and (name := project.qualified(node)):
+                yield node, name
+    for statement in module.imports if "from numpy " in text and uses_numba(project) else ():
+        if isinstance(statement, ast.ImportFrom) and statement.module == "numpy":
+            removed = [alias for alias in statement.names if alias.name in NAMES]
+            if removed and not statement.level and module.scope:
+                yield from ((alias, f"numpy.{alias.name}") for alias in removed)
+
+
+def is_restored(project: Project, name: str) -> bool:
+    """Whether the project puts the name back, as in `np.float = float`."""
+    word = name.removeprefix("numpy.")
+    assignment = re.compile(rf"\b(np|numpy)\.{word}\s*=[^=]|setattr\((np|numpy), .{word}\b")
+    return any(
+        assignment.search(module.source.text)
+        for module in project.modules.values()
+        if f".{word}" in module.source.text or "setattr" in module.source.text
+    )
+
+
+def rewrite(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
+    dotted = new.lstrip("-") if "." in new or new == "math" else f"builtins.{new}"
+    if isinstance(node, ast.Attribute):
+        spelled = patch.names.of(dotted, node)
+        if new.startswith("-"):
+            replace_operand(patch, node, f"-{spelled}")
+        else:
+            patch.replace(node, spelled)
+    elif new == (node.asname or node.name) and (variable := variable_of(node)):
+        if len(variable.bindings) > 1:
+            raise Decline("the name is bound more than once")
+        drop_import(patch, node)
+    elif new.count(".") == 1 and new.startswith("numpy."):
+        patch.replace(node, f"{new.removeprefix('numpy.')} as {node.asname or node.name}")
+    else:
+        raise Decline("what replaces it cannot be imported from `numpy`", tree.parent(node))

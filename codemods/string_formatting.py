@@ -1,0 +1,89 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.formatting import formatting_fault, is_output, is_unreadable
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.model import Severity
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.object_mode import plain_call, require_object_mode
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def label(share):
+        return "%.1f percent" % (100 * share)
+
+    print(label(0.25))
+    """,
+    """
+    from numba import njit, objmode
+
+    @njit
+    def label(share):
+        with objmode(text="unicode_type"):
+            text = "%.1f percent" % (100 * share)
+        return text
+
+    print(label(0.25))
+    """,
+)
+
+
+@rule("string-formatting", "python", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code formats text that it returns, keeps or raises.
+
+    Numba lacks `%`, `str.format` and the formats of f-strings, and makes `<object type:float64>`
+    of a float. The text is built in a `with objmode` block just before it is needed. In the message
+    of an exception, a float's lost value is only a warning.
+    """
+    kinds: tuple[type[ast.expr], ...] = (ast.JoinedStr, ast.Call, ast.BinOp)
+    for node in (node for kind in kinds for node in project.cpu_nodes(module, kind)):
+        if not may_format(node) or is_output(project, statement := tree.statement_of(node)):
+            continue
+        if message := formatting_fault(project, node):
+            compiles = isinstance(node, ast.JoinedStr) and not is_unreadable(node)
+            mild = compiles and isinstance(statement, ast.Raise | ast.Assert)
+            yield Problem(
+                node,
+                message,
+                "Build the text in a `with objmode` block.",
+                partial(rewrite, node),
+                Severity.WARNING if mild else Severity.ERROR,
+            )
+
+
+def may_format(node: ast.expr) -> bool:
+    """A test of the spelling, which spares most arithmetic the inference of its types."""
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Mod) and isinstance(tree.literal(node.left), str)
+    name = getattr(node, "func", None)
+    return name is None or getattr(name, "attr", getattr(name, "id", "")) in (
+        "format",
+        "str",
+        "repr",
+    )
+
+
+def rewrite(node: ast.expr, patch: Patch) -> None:
+    statement = tree.statement_of(node)
+    raised = isinstance(statement, ast.Raise) and tree.parent(node) is statement.exc
+    if not raised and (obstacle := hoisting_obstacle(patch.project, node)):
+        raise Decline(obstacle)
+    require_object_mode(patch, node, [node])
+    value = patch.item(node)
+    if any(map(is_unreadable, ast.walk(node))):
+        value = plain_call(patch, node, "text", f"return {value}")
+    name = patch.names.fresh("message" if raised else "text", node)
+    header = f'with {patch.names.of("numba.objmode", node)}({name}="unicode_type"):'
+    patch.before(statement, f"{header}\n{layout.indented(f'{name} = {value}')}")
+    patch.replace(node, name)

@@ -1,0 +1,61 @@
+import ast
+from collections.abc import Iterator
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.heat import hot_loop, small_constant
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project, place
+from numbafix.model import Severity
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def path_length(x, y):
+        total = 0.0
+        for i in range(1, len(x)):
+            step = np.array([x[i] - x[i - 1], y[i] - y[i - 1]])
+            total += np.sqrt(step[0] ** 2 + step[1] ** 2)
+        return total
+
+    print(path_length(np.array([0.0, 3.0]), np.array([0.0, 4.0])))
+    """,
+    works_today="it is only slow",
+)
+
+
+@rule("tiny-allocation", "speed", Severity.HINT, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """An innermost loop allocates an array of a few elements in every turn.
+
+    Compiled arrays live on the heap, and allocating one costs as much as dozens of arithmetic
+    operations. The allocation may also be in a small function that the loop calls.
+    """
+    for call in project.cpu_nodes(module, ast.Call):
+        if is_tiny(project, call) and not is_kept(call) and not tree.is_conditional(call):
+            if loop := hot_loop(project, call, innermost=True):
+                yield Problem(
+                    call,
+                    f"A tiny array is allocated in every turn of the loop at {place(loop)}.",
+                    "Use scalars or a tuple, or allocate it once before the loop.",
+                )
+
+
+def is_tiny(project: Project, call: ast.Call) -> bool:
+    match call.args and getattr(call.func, "attr", getattr(call.func, "id", "")), call.args:
+        case "zeros" | "ones" | "empty" | "full" as name, [shape, *_]:
+            return project.called(call) == f"numpy.{name}" and bool(small_constant(shape))
+        case "array", [ast.List(elts=items) | ast.Tuple(elts=items), *_]:
+            return project.called(call) == "numpy.array" and len(items) <= 8
+    return False
+
+
+def is_kept(call: ast.Call) -> bool:
+    """Whether it goes into a list, so that each turn needs an array of its own."""
+    reads = [read for target in tree.assigned_targets(call) for read in reads_of(target)]
+    holders = map(tree.parent, [call, *reads])
+    return any(getattr(getattr(h, "func", None), "attr", "") == "append" for h in holders)

@@ -1,0 +1,71 @@
+import ast
+from collections.abc import Iterator
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import sole_value
+from numbafix.analysis.heat import hot_loop, small_constant
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project, place
+from numbafix.model import Severity
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def slopes(y, width):
+        out = np.empty(len(y) - width)
+        design = np.ones((width, 2))
+        design[:, 0] = np.arange(width)
+        for i in range(len(out)):
+            out[i] = np.linalg.lstsq(design, y[i : i + width])[0][0]
+        return out
+
+    print(slopes(np.arange(6.0) ** 2, 4).round(6))
+    """,
+    works_today="it is only slow",
+)
+
+SOLVERS = {"numpy.linalg." + name for name in ("lstsq", "solve", "inv", "pinv", "det")}
+
+
+@rule("tiny-linear-algebra", "speed", Severity.HINT, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A hot loop calls LAPACK on a matrix of three columns or fewer.
+
+    Each call of `lstsq`, `solve` or `inv` copies its input and allocates workspace, which costs far
+    more than the arithmetic. Profilers show that time under `_numba_unpickle`, although nothing is
+    unpickled. The call may also be in a function that the loop calls.
+    """
+    for call in project.cpu_nodes(module, ast.Call) if "linalg" in module.source.text else ():
+        name = project.called(call) or ""
+        if name in SOLVERS and call.args and is_narrow(project, call.args[0]):
+            if loop := hot_loop(project, call):
+                yield Problem(
+                    call,
+                    f"`{name.rpartition('.')[2]}` runs on a tiny matrix in every turn of the loop at"
+                    f" {place(loop)}. Its set-up and allocation outweigh the arithmetic; a profiler"
+                    " may show that time as `_numba_unpickle`.",
+                    "Write the closed form with scalars, such as covariance over variance for a"
+                    " line's slope.",
+                )
+
+
+def is_narrow(project: Project, matrix: ast.expr) -> bool:
+    matrix = sole_value(matrix) or matrix
+    if isinstance(matrix, ast.Attribute) and matrix.attr == "T":
+        rows = sole_value(matrix.value) or matrix.value
+        return is_made_of_few(project, rows, ("numpy.vstack", "numpy.stack", "numpy.array"))
+    if project.called(matrix) in ("numpy.ones", "numpy.zeros", "numpy.empty"):
+        shape = tree.argument(matrix, 0, "shape")  # type: ignore[arg-type]
+        return isinstance(shape, ast.Tuple) and small_constant(shape.elts[-1]) in (1, 2, 3)
+    return is_made_of_few(project, matrix, ("numpy.column_stack", "numpy.array"))
+
+
+def is_made_of_few(project: Project, node: ast.expr, makers: tuple[str, ...]) -> bool:
+    match node:
+        case ast.Call(args=[ast.Tuple(elts=parts) | ast.List(elts=parts), *_]):
+            return project.called(node) in makers and len(parts) <= 3
+    return False

@@ -1,0 +1,108 @@
+import ast
+import builtins
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import did_run, typed_nodes
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.raising import raises
+from numbafix.analysis.scopes import function_of, module_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def rate(hits, tries):
+        try:
+            return hits / tries
+        except ZeroDivisionError:
+            return 0.0
+
+    print(rate(3, 4), rate(0, 0))
+    """,
+    """
+    from numba import njit
+
+    @njit
+    def rate(hits, tries):
+        try:
+            return hits / tries
+        except Exception:
+            return 0.0
+
+    print(rate(3, 4), rate(0, 0))
+    """,
+)
+
+
+@rule("typed-except", "python", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """An `except` clause names a class other than `Exception`, or binds the exception.
+
+    Compiled code cannot tell exceptions apart. The clause becomes `except Exception` where the
+    block can raise nothing else, and raises alike compiled and as plain Python. Indexing and
+    `math.sqrt` do not raise when compiled, so a handler for their errors is declined.
+    """
+    for handler in typed_nodes(project, module, ast.ExceptHandler):
+        if handler.type and (
+            handler.name or project.qualified(handler.type) != "builtins.Exception"
+        ):
+            yield Problem(
+                handler.type,
+                "Compiled code can catch only a plain `Exception`, and cannot give it a name.",
+                "Write `except Exception:`, or test for the condition beforehand.",
+                partial(rewrite, handler, handler.type),
+            )
+
+
+def rewrite(handler: ast.ExceptHandler, caught: ast.expr, patch: Patch) -> None:
+    block = tree.parent(handler)
+    if not isinstance(block, ast.Try) or len(block.handlers) > 1:
+        raise Decline("its handlers treat different exceptions differently")
+    if reads_of(handler) or any(r.exc is None for r in tree.find(handler, ast.Raise)):
+        raise Decline("the handler uses the exception, or raises it again")
+    classes = caught.elts if isinstance(caught, ast.Tuple) else [caught]
+    require_same_cases(patch, block, [ast.unparse(c).rpartition(".")[2] for c in classes])
+    source = module_of(handler).source
+    start, end = source.span(caught)
+    start = source.text.index("except", source.span(handler)[0]) + len("except")
+    everything = patch.names.of("builtins.Exception", caught)
+    patch.splice(module_of(handler), start, source.text.index(":", end), f" {everything}")
+
+
+def require_same_cases(patch: Patch, block: ast.Try, caught: list[str]) -> None:
+    project = patch.project
+    jit = project.enclosing_jit(function_of(block))
+    if jit and jit.option("error_model") and "ZeroDivisionError" in caught:
+        raise Decline("with its `error_model`, a division by zero may not raise")
+    for source in raises(project, block.body):
+        if is_caught(source.exception, caught):
+            if source.only_in_python and not {"Exception", "BaseException"} & set(caught):
+                raise Decline(f"compiled code does not raise {source.exception} here", source.node)
+            if source.only_compiled:
+                raise Decline("an array's element divides by zero without raising", source.node)
+        elif source.only_in_python and not is_handled_elsewhere(project, source.exception):
+            patch.assume(
+                f"the block raises no {source.exception}", confirmed=did_run(project, block)
+            )
+        elif not source.exception:
+            patch.assume(f"the block raises nothing but {' or '.join(caught)}")
+        else:
+            raise Decline(f"it would also catch {source.exception}", source.node)
+
+
+def is_caught(exception: str, caught: list[str]) -> bool:
+    family = [cls.__name__ for cls in getattr(builtins, exception, Exception).__mro__]
+    return bool({exception, *family} & set(caught))
+
+
+def is_handled_elsewhere(project: Project, exception: str) -> bool:
+    return any(exception in module.source.text for module in project.modules.values())

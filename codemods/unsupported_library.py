@@ -1,0 +1,76 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis.certainty import extended, is_typed
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_of
+from numbafix.analysis.support import foreign_call, interpreter_needed
+from numbafix.model import Severity
+from numbafix.rewrite.object_mode import fall_back
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import statistics
+    from numba import jit
+
+    @jit
+    def square(x):
+        return x * x
+
+    @jit
+    def typical_area(sides):
+        return square(statistics.median(sides))
+
+    print(typical_area((1.0, 2.0, 4.0)))
+    """,
+    """
+    import statistics
+    from numba import jit
+
+    @jit
+    def square(x):
+        return x * x
+
+    def typical_area(sides):
+        return square(statistics.median(sides))
+
+    print(typical_area((1.0, 2.0, 4.0)))
+    """,
+)
+
+
+@rule("unsupported-library", "python", Severity.ERROR, [EXAMPLE], stage=-3)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code calls a library that Numba cannot compile, such as pandas or `logging`.
+
+    The call has to move out of the function, or into a `with objmode` block; that is left to you.
+    A bare `@jit` function of this kind only ever ran in object mode, and is made to run so again,
+    as under `object-mode-fallback`.
+    """
+    fallen: set[Function | None] = set()
+    for call in project.cpu_nodes(module, ast.Call):
+        cause, function = cause_at(project, call), function_of(call)
+        if cause and function and function not in fallen and is_typed(project, call):
+            jit = project.jit(function)
+            if jit and jit.bare:
+                fallen.add(function)
+                remedy = f"Run `{function.name}` in the interpreter, as Numba did before 0.59."
+                yield Problem(call, cause, remedy, partial(fall_back, function, hopeless=True))
+            else:
+                remedy = "Make the call outside and pass its result in, or use `with objmode`."
+                yield Problem(call, cause, remedy)
+
+
+def cause_at(project: Project, call: ast.Call) -> str | None:
+    if name := foreign_call(project, call):
+        return f"Numba cannot compile `{name}`."
+    sites = project.calls.targets(call)
+    if len(sites) != 1 or (callee := sites[0].function).node in extended(project):
+        return None
+    if callee.node.decorator_list and not project.jit(callee):
+        return None  # its decorator may compile something else in its place
+    reason = interpreter_needed(project, callee) if not project.is_compiled(callee.node) else None
+    return reason and f"Compiled code cannot call `{callee.name}`, since {reason}."

@@ -1,0 +1,153 @@
+import ast
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.modules import Module
+from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
+from numbafix.analysis.project import Project
+from numbafix.analysis.type_algebra import number_dtype
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.kernels import jitted_helper, replace_operand
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def gain(error):
+        return np.clip(2.0 * error, -1.0, 1.0)
+
+    print(gain(0.75))
+    """,
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def gain(error):
+        return min(max(2.0 * error, -1.0), 1.0)
+
+    print(gain(0.75))
+    """,
+)
+
+SPREAD = '''
+def __NAME__(a, ddof):
+    """The same as np.var(a, ddof=ddof)."""
+    return np.divide(np.var(a) * a.size, max(a.size - ddof, 0))
+'''
+DEFAULTS = {
+    "random.normal": {"loc": "0.0", "scale": "1.0"},
+    "random.uniform": {"low": "0.0", "high": "1.0"},
+    "random.exponential": {"scale": "1.0"},
+}
+Respelling = tuple[str, str, Callable[[Patch], None]]  # what fails, the remedy, and its rewrite
+
+
+@rule("unsupported-spelling", "numpy", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A call does not compile as it is spelled, and an equal one does.
+
+    These are `np.clip` of a number, `np.matmul`, `.round()`, `np.array` of an array, `ddof=`,
+    `endpoint=False`, a random draw that gives `size=` but omits other parameters, and Python's
+    `any` or `all` of an array.
+    """
+    names = {"clip", "matmul", "round", "array", "std", "var", "linspace", *DEFAULTS}
+    for call in numpy_calls(project, module, names):
+        if found := respelling(project, call):
+            yield Problem(call.node, f"Numba does not compile {found[0]}.", *found[1:])
+    for node in project.cpu_nodes(module, ast.Call):
+        name = getattr(node.func, "id", "")
+        if name in ("any", "all") and project.called(node) == f"builtins.{name}" and node.args:
+            if rank_of(project.type_of(node.args[0])) == 1 and is_typed(project, node):
+                message = f"Numba does not compile Python's `{name}`."
+                yield Problem(node, message, f"Use `np.{name}`.", partial(from_numpy, node, name))
+
+
+def respelling(project: Project, call: NumpyCall) -> Respelling | None:
+    given, node = call.given, call.node
+    first = project.type_of(given[0]) if given else None
+    if first is None or any(isinstance(argument, ast.Starred) for argument in given):
+        return None
+    match call.name:
+        case "clip" if len(node.args) == 3 and number_dtype(first):
+            return "`np.clip` of a number", "Use `min` and `max`.", partial(clip, call)
+        case "matmul" if len(node.args) == len(given) == 2:
+            return "`np.matmul`", "Use `@`.", partial(matmul, node)
+        case "round" if call.receiver and is_array(first) and not node.keywords:
+            return "the method `.round()`", "Use `np.round`.", partial(rounded, call)
+        case "array" if is_array(first) and len(given) <= 1 + bool(call.argument(1, "dtype")):
+            return "`np.array` of an array", "Copy it with a method.", partial(copied, call)
+        case "std" | "var" if call.argument(None, "ddof") and len(given) == 2:
+            return "`ddof=`", "Rescale the variance.", partial(spread, call)
+        case "linspace" if call.argument(3, "endpoint") and len(given) == 4:
+            return "`endpoint=`", "Take one more point, and drop it.", partial(linspace, call)
+        case name if name in DEFAULTS and call.argument(None, "size"):
+            if len(given) <= len(DEFAULTS[name]):
+                return "`size=` without the other parameters", "Give them all.", partial(draw, call)
+    return None
+
+
+def clip(call: NumpyCall, patch: Patch) -> None:
+    value, *bounds = call.node.args
+    text = patch.item(value)
+    for bound, name in zip(bounds, ("max", "min"), strict=True):
+        if tree.literal(bound) is ... and not number_dtype(patch.project.type_of(bound)):
+            # The ufuncs also take arrays as bounds.
+            text = f"{patch.names.of(f'numpy.{name}imum', value)}({text}, {patch.item(bound)})"
+        elif tree.literal(bound) is not None:
+            text = f"{patch.names.of(f'builtins.{name}', value)}({text}, {patch.item(bound)})"
+    patch.replace(call.node, text)
+
+
+def matmul(node: ast.Call, patch: Patch) -> None:
+    replace_operand(patch, node, " @ ".join(map(patch.operand, node.args)))
+
+
+def rounded(call: NumpyCall, patch: Patch) -> None:
+    arguments = ", ".join(map(patch.item, call.given))
+    patch.replace(call.node, f"{patch.names.of('numpy.round', call.node)}({arguments})")
+
+
+def copied(call: NumpyCall, patch: Patch) -> None:
+    dtype = call.argument(1, "dtype")
+    method = f"astype({patch.item(dtype)})" if dtype else "copy()"
+    patch.replace(call.node, f"{patch.operand(call.given[0])}.{method}")
+
+
+def spread(call: NumpyCall, patch: Patch) -> None:
+    subject, ddof = call.given
+    if not call.receiver and not is_array(patch.project.type_of(subject)):
+        patch.wrap(subject, f"{patch.names.of('numpy.asarray', subject)}(")
+    helper = jitted_helper(patch, "_variance", SPREAD, call.node)
+    text = f"{helper}({patch.item(subject)}, {patch.item(ddof)})"
+    root = patch.names.of("numpy.sqrt", call.node)
+    patch.replace(call.node, f"{root}({text})" if call.name == "std" else text)
+
+
+def linspace(call: NumpyCall, patch: Patch) -> None:
+    count, endpoint = call.argument(2, "num"), tree.literal(call.argument(3, "endpoint"))
+    if count is None or len(call.node.args) < 2 or not isinstance(endpoint, bool):
+        raise Decline("`endpoint` is not a constant, or there are other options")
+    ends = ", ".join(map(patch.item, call.node.args[:2]))
+    rest = f"{patch.item(count)})" if endpoint else f"{patch.operand(count)} + 1)[:-1]"
+    patch.replace(call.node, f"{patch.text(call.node.func)}({ends}, {rest}")
+
+
+def draw(call: NumpyCall, patch: Patch) -> None:
+    parameters = {**DEFAULTS[call.name], "size": ""}
+    values = [call.argument(position, name) for position, name in enumerate(parameters)]
+    if not all(tree.is_simple(keyword.value) for keyword in call.node.keywords[1:]):
+        raise Decline("its arguments would be evaluated in another order")
+    texts = [patch.item(v) if v else d for v, d in zip(values, parameters.values(), strict=True)]
+    patch.replace(call.node, f"{patch.text(call.node.func)}({', '.join(texts)})")
+
+
+def from_numpy(node: ast.Call, name: str, patch: Patch) -> None:
+    patch.replace(node.func, patch.names.of(f"numpy.{name}", node))

@@ -1,0 +1,168 @@
+"""Which code is sure to reach Numba's type checker, so that a fault in it is sure to show."""
+
+import ast
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import sole_value
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_of, module_of, variable_of
+from numbafix.analysis.tree import Node
+from numbafix.observations import Rejection
+
+Rest = ParamSpec("Rest")
+Result = TypeVar("Result")
+
+_EXTENSIONS = frozenset(
+    {"overload", "overload_method", "register_jitable", "lower_builtin", "type_callable"}
+)
+
+
+def remembered(
+    compute: Callable[Concatenate[Project, Rest], Result],
+) -> Callable[Concatenate[Project, Rest], Result]:
+    """Cache a function of a project for as long as the project lives."""
+    caches: WeakKeyDictionary[Project, dict[object, Result]] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def cached(project: Project, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
+        cache, key = caches.setdefault(project, {}), (args, *kwargs.items())
+        if key not in cache:
+            cache[key] = compute(project, *args, **kwargs)
+        return cache[key]
+
+    return cached
+
+
+def typed_nodes(project: Project, module: Module, kind: type[Node]) -> Iterator[Node]:
+    """The nodes of CPU code that `is_typed` holds for."""
+    return (node for node in project.cpu_nodes(module, kind) if is_typed(project, node))
+
+
+def is_typed(project: Project, node: ast.AST) -> bool:
+    """Whether a fault in this node of a CPU function would stop Numba.
+
+    Not in a branch that may get pruned, and never where a run has seen the function compile.
+    """
+    function = function_of(node)
+    if function is None or did_compile(project, node) or not _gets_compiled(project, function):
+        return False
+    return bool(rejections_at(project, node)) or not any(map(_is_static, _tests_before(node)))
+
+
+def rejections_at(project: Project, node: ast.AST) -> list[Rejection]:
+    """What the compiler said of the lines of this node."""
+    path, lines = module_of(node).path, range(tree.start(node)[0], tree.end(node)[0] + 1)
+    return [r for r in project.observations.rejections if r.path == path and r.line in lines]
+
+
+def node_at(module: Module, line: int) -> ast.AST:
+    """The innermost statement that holds a line, a decorator's line included."""
+    found: ast.AST = module.scope.node
+    for statement in tree.find(found, ast.stmt):
+        if module.source.first_line(statement) <= line <= tree.end(statement)[0]:
+            found = statement
+    return module.tree.body[0] if found is module.tree else found
+
+
+def was_rejected(project: Project, node: ast.AST, words: str) -> bool:
+    return any(words in rejection.message for rejection in rejections_at(project, node))
+
+
+def did_compile(project: Project, node: ast.AST) -> bool:
+    """Whether a run saw Numba accept the function around this node."""
+    function = function_of(node)
+    return function is not None and function.key in project.observations.compiled
+
+
+def did_run(project: Project, node: ast.AST) -> bool:
+    """Whether the types in the function around this node are those of a run."""
+    function = function_of(node)
+    return function is not None and project.seen(function) is not None
+
+
+@remembered
+def extended(project: Project) -> frozenset[object]:
+    """What the project teaches Numba to compile: origins of functions, and names of methods."""
+    found: set[object] = set()
+    for module in project.modules.values():
+        if "extending" not in module.source.text or not _EXTENSIONS & module.words:
+            continue
+        for call in module.scope.all(ast.Call):
+            name = project.called(call) or ""
+            if name.startswith("numba.") and name.rpartition(".")[2] in _EXTENSIONS:
+                found.update(project.names.origins(call.args[0]) if call.args else ())
+                found.update(map(tree.literal, call.args[1:2]))
+    return frozenset(found)
+
+
+def _gets_compiled(project: Project, function: Function, depth: int = 0) -> bool:
+    """A `register_jitable` function is ordinary Python until compiled code calls it."""
+    jit = project.enclosing_jit(function)
+    if jit is None or jit.decorator != "register_jitable" or depth > 8:
+        return jit is not None and depth <= 8
+    if (outer := function_of(function.node)) and not project.jit(function):
+        return _gets_compiled(project, outer, depth + 1)
+    uses = [*(site.call for site in project.calls.to(function)), *project.calls.escapes(function)]
+    callers = {function_of(use) for use in uses if project.is_compiled(use)} - {function}
+    return any(caller and _gets_compiled(project, caller, depth + 1) for caller in callers)
+
+
+def _tests_before(node: ast.AST) -> Iterator[ast.expr]:
+    """The tests that decide whether `node` is reached, those of early exits included."""
+    for child, holder in tree.lineage(node):
+        if isinstance(holder, ast.If | ast.IfExp) and child is not holder.test:
+            yield holder.test
+        if isinstance(holder, ast.BoolOp):
+            yield from holder.values[: holder.values.index(child)]  # type: ignore[arg-type]
+        if isinstance(child, ast.stmt) and hasattr(holder, "body"):
+            block = tree.block_of(child)
+            for earlier in block[: block.index(child)]:
+                yield from _tests_of_exits(earlier)
+
+
+def _tests_of_exits(statement: ast.stmt) -> Iterator[ast.expr]:
+    """Not those of a `raise`: were the rest pruned, the function would be of no use."""
+    if isinstance(statement, ast.If):
+        ends = (branch[-1] for branch in (statement.body, statement.orelse) if branch)
+        if any(isinstance(end, ast.Return | ast.Continue) for end in ends):
+            yield statement.test
+        if statement.orelse:
+            yield from _tests_of_exits(statement.orelse[0])
+
+
+def _is_static(test: ast.expr) -> bool:
+    """Whether Numba may settle a test while it compiles."""
+    match test:
+        case ast.BoolOp(values=operands):
+            return any(map(_is_static, operands))
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return _is_static(operand)
+        case ast.Compare(left=left, comparators=[right]):
+            with_none = None in (tree.literal(left), tree.literal(right))
+            return with_none or (_is_constant(left) and _is_constant(right))
+        case ast.Call(func=ast.Name(id="isinstance" | "hasattr")):
+            return True
+    return _is_constant(test, omitted=False)
+
+
+def _is_constant(node: ast.expr, *, omitted: bool = True) -> bool:
+    """A literal, a global, a rank, or a parameter that may be left to its default."""
+    match node:
+        case ast.Attribute(attr="ndim") | ast.Call(ast.Name("len"), [ast.Attribute(attr="shape")]):
+            return True
+        case ast.Attribute(value=owner):
+            return _is_constant(owner, omitted=False)
+        case ast.Name():
+            variable, function = variable_of(node), function_of(node)
+            if variable is None or function is None or variable.scope.owner is not function:
+                return True
+            if value := sole_value(node):
+                return tree.literal(value) is not ... or getattr(value, "attr", "") == "ndim"
+            given = (b for b in variable.bindings if isinstance(b, ast.arg))
+            return omitted and any(function.default(parameter) for parameter in given)
+    return tree.literal(node) is not ...

@@ -1,0 +1,187 @@
+"""Numba's error messages, put in the user's terms."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from numbafix.observations import Rejection
+
+
+class Explanation(NamedTuple):
+    cause: str
+    remedy: str
+
+
+_OUTSIDE = "Do this outside the compiled function and pass the result in, or write it as a loop."
+_ONE_TYPE = "Give it one type, dtype and number of dimensions on every path, or use a second name."
+_SUPPORTED = "Look it up in Numba's lists of supported Python and NumPy features."
+
+# Each pattern's groups fill its two sentences. The first that matches anywhere wins, so the causes
+# that Numba nests inside a general "No implementation" come first.
+_KNOWN = [
+    (
+        r"Untyped global name '(\w+)': Cannot determine Numba type of <class '(?:function|method)'>",
+        "`{0}` is a plain Python function, which compiled code cannot call.",
+        "Compile `{0}` too if it is yours; else call it outside, or in a `with objmode` block.",
+    ),
+    (
+        r"Untyped global name '(\w+)': Cannot determine Numba type of <class '([\w.]+)'>",
+        "The global `{0}` is of the class `{1}`, which compiled code cannot use.",
+        "Pass the numbers or arrays that are needed from it as arguments.",
+    ),
+    (
+        r"Untyped global name '(\w+)': (.+)",
+        "Compiled code cannot use the global `{0}`: {1}.",
+        "Make it a number, a tuple or an array, or pass it as an argument.",
+    ),
+    (
+        r"NameError: name '(\w+)' is not defined",
+        "`{0}` is not defined at the time that Numba compiles this.",
+        "Define `{0}` before the first call, or before the `def` if that has a signature.",
+    ),
+    (
+        r"Use of unsupported NumPy function '([\w.]+)'",
+        "Numba does not support `{0}`.",
+        _OUTSIDE,
+    ),
+    (
+        r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'",
+        "Numba does not support `{1}.{0}`.",
+        _OUTSIDE,
+    ),
+    (
+        r"Unknown attribute '(\w+)' of type (.+)",
+        "In compiled code, {1} has no `.{0}`.",
+        "Use the NumPy function of that name if there is one, or do this outside the function.",
+    ),
+    (
+        r"Cannot unify (.+?) and (.+) for '([A-Za-z_]\w*)",
+        "`{2}` is {0} on one path and {1} on another, and compiled code needs one type.",
+        _ONE_TYPE,
+    ),
+    (
+        r"Cannot unify (.+?) and (.+) for '",
+        "This is {0} on one path and {1} on another, and compiled code needs one type.",
+        _ONE_TYPE,
+    ),
+    (
+        r"Can't unify return type from the following types: (.+)",
+        "The function returns different types ({0}), and compiled code needs one.",
+        "Return the same type, dtype and number of dimensions from every `return`.",
+    ),
+    (
+        r"can't unbox heterogeneous (list|set): (.+) != (.+)",
+        "A {0} that is passed in mixes {1} and {2}.",
+        "Pass an array, or a tuple if the items differ in kind.",
+    ),
+    (
+        r"Cannot infer the type of variable '(\w+)",
+        "Numba cannot tell what the empty container `{0}` will hold.",
+        "Create it with a type, as in `List.empty_list(types.float64)`.",
+    ),
+    (
+        r"No matching definition for argument type\(s\) (.+)",
+        "The function is called with ({0}), which none of its signatures allows.",
+        "Convert the arguments, add a signature, or leave the signatures out.",
+    ),
+    (
+        r"No conversion from (.+?) to (.+?) for '\$",
+        "The function returns {0}, where its signature says {1}.",
+        "Correct the signature, or convert the result.",
+    ),
+    (
+        r"getitem\(((?:Tuple|LiteralList)\(.+\)), u?int\d+\)",
+        "The items of {0} differ in type, so they can be picked only by a constant index.",
+        "Give all items one type, or loop with `numba.literal_unroll`.",
+    ),
+    (
+        r"Invalid use of getiter with parameters \(((?:Tuple|LiteralList).+)\)",
+        "The items of {0} differ in type, so compiled code cannot loop over them.",
+        "Give all items one type, or loop with `numba.literal_unroll`.",
+    ),
+    (
+        r"Invalid use of BoundFunction\((list|set)\.\w+ for (.+)\) with parameters \((.+)\)",
+        "A {0} has one type of item in compiled code, and {2} does not go into {1}.",
+        "Give all items one type, or keep each kind in a container of its own.",
+    ),
+    (
+        r"Cannot modify readonly array|setitem\(readonly array",
+        "This writes to a global array, which compiled code sees as a frozen copy.",
+        "Pass the array as an argument.",
+    ),
+    (
+        r">>> (\w+)\((.*)\)[\s\S]*?unexpected keyword argument '(\w+)'",
+        "In compiled code, `{0}` takes no `{2}=`.",
+        "Leave the option out and get its effect by hand, or do this outside the function.",
+    ),
+    (
+        r">>> (?:static_)?[gs]etitem\((.+)\)",
+        "Numba cannot index with these types: {0}.",
+        "Index with integers, slices or arrays of integers; convert a float with `int`.",
+    ),
+    (
+        r">>> (\w+)\((.*)\)",
+        "Numba has no `{0}` for ({1}).",
+        "Convert the arguments to arrays or numbers of one dtype, or write it as a loop.",
+    ),
+    (
+        r"[Uu]nsupported opcode \((\w+)\)",
+        "Numba cannot compile this kind of syntax (bytecode {0}).",
+        "Spell it with plain statements, or move it out of the function.",
+    ),
+]
+_ARGUMENTS = {
+    "pandas.": "Pass `.to_numpy()`, or the columns that the function needs.",
+    "scipy.": "Pass the arrays inside it, such as `data`, `indices` and `indptr` of a CSR matrix.",
+    "xarray.": "Pass its `.values`.",
+    "numpy.Masked": "Pass its `.data` and its `.mask` separately.",
+    "numpy.": "Give the array a numeric dtype.",
+    "dict": "Pass its values as separate arguments, or use `numba.typed.Dict`.",
+    "list": "Pass an array, or a `numba.typed.List` of items of one type.",
+    "function": "Compile the function that is passed.",
+    "": "Pass the numbers and arrays inside it instead, or make its class a `jitclass`.",
+}
+_SPELLINGS = [
+    (r"<iv=.*?>|readonly |unaligned |reflected ", ""),
+    (r"array\((\w+), (\d+)d, \w\)", r"a \2-D array of \1"),
+    (r"Literal\[(\w+)\]\(.*?\)", r"\1"),
+    (r"UniTuple\((.+?) x (\d+)\)", r"a tuple of \2 \1"),
+    (r"unicode_type", "str"),
+    (r" at 0x[0-9a-f]+", ""),
+]
+
+
+def explain(rejection: Rejection) -> Explanation:
+    return next(_explanations(rejection))
+
+
+def _explanations(rejection: Rejection) -> Iterator[Explanation]:
+    message = rejection.message
+    for parameter, kind in rejection.argument_types:
+        if kind.startswith("object ") and "unbox" not in message:
+            kind = kind.removeprefix("object ")
+            yield Explanation(
+                f"The argument `{parameter}` of `{rejection.function.qualname}` is a `{kind}`"
+                " that compiled code cannot take.",
+                next(remedy for start, remedy in _ARGUMENTS.items() if kind.startswith(start)),
+            )
+    given = ", ".join(f"{name}: {_plain(kind)}" for name, kind in rejection.argument_types)
+    context = f" It was compiled for {given}." if given else ""
+    for pattern, cause, remedy in _KNOWN:
+        if match := re.search(pattern, message):
+            parts = [_plain(group) for group in match.groups()]
+            typed = "unify" in pattern
+            yield Explanation(cause.format(*parts) + context * typed, remedy.format(*parts))
+    yield Explanation(f"Numba cannot compile this: {_plain(_gist(message))}.{context}", _SUPPORTED)
+
+
+def _plain(text: str) -> str:
+    for pattern, replacement in _SPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    return text.strip().rstrip(".")[:200]
+
+
+def _gist(message: str) -> str:
+    """The first line that says more than in which step Numba failed."""
+    lines = (re.sub(r"^\w*Error: ?", "", line.strip()) for line in message.split("\n"))
+    return next((line for line in lines if line and not line.startswith("Failed in")), message)

@@ -1,0 +1,49 @@
+"""Code that no rewrite will make Numba compile: calls into libraries that it does not know."""
+
+import ast
+from collections.abc import Iterator
+
+from numbafix.analysis.certainty import extended, remembered
+from numbafix.analysis.effects import reachable
+from numbafix.analysis.flow import sole_value
+from numbafix.analysis.jit import Runs
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function
+
+# Not SciPy's `special`, `fft` or `linalg`, which add-on packages teach Numba.
+_FOREIGN = tuple(
+    f"{library}."
+    for library in """csv datetime itertools json logging matplotlib networkx os pandas pathlib
+    pickle re scipy.integrate scipy.interpolate scipy.ndimage scipy.optimize scipy.signal
+    scipy.sparse scipy.spatial scipy.stats sklearn statistics sympy time torch tqdm xarray
+    numpy.ma""".split()
+)
+
+
+def foreign_call(project: Project, call: ast.Call) -> str | None:
+    """The dotted name that this call runs, if compiled code cannot."""
+    name = project.called(call)
+    if name is None and isinstance(call.func, ast.Attribute):
+        made = sole_value(call.func.value)
+        if made and project.called(made) == "logging.getLogger":
+            name = f"logging.Logger.{call.func.attr}"
+    return name if name and name.startswith(_FOREIGN) and name not in extended(project) else None
+
+
+@remembered
+def interpreter_needed(project: Project, function: Function) -> str | None:
+    """The library call or object-mode function that a function with no jit of its own leads to."""
+    jit = project.jit(function)
+    if jit is None or jit.runs is Runs.OBJECT_MODE:
+        return next(_needs(project, function), None)
+    return None
+
+
+def _needs(project: Project, function: Function) -> Iterator[str]:
+    for callee in reachable(project, function):
+        jit = project.jit(callee)
+        if jit and jit.runs is Runs.OBJECT_MODE:
+            yield f"`{callee.name}` runs in object mode"
+        elif jit is None and callee.node not in extended(project):
+            names = (foreign_call(project, call) for call in callee.all(ast.Call))
+            yield from (f"`{callee.name}` calls `{name}`" for name in names if name)

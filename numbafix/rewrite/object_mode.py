@@ -1,0 +1,105 @@
+"""Handing one statement, or a whole bare `@jit` function, to the interpreter."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.effects import has_effects
+from numbafix.analysis.formatting import is_unreadable
+from numbafix.analysis.scopes import Function, function_of
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.imports import drop_if_unused
+from numbafix.rewrite.kernels import helper_name, outer_locals
+from numbafix.rewrite.patch import Patch
+from numbafix.values import ListOf, options
+
+_UNREADABLE = (ast.GeneratorExp, ast.SetComp, ast.Import, ast.ImportFrom, ast.With, ast.Try)
+
+
+def output_in_object_mode(statement: ast.Expr, patch: Patch) -> None:
+    """Run a call of `print`, or the like, in a `with objmode` block."""
+    call = statement.value
+    assert isinstance(call, ast.Call)
+    require_object_mode(patch, call, [*call.args, *call.keywords])
+    if any(map(is_unreadable, ast.walk(call))):
+        patch.replace(call, plain_call(patch, call, "print", patch.text(call)))
+    block = layout.indented(patch.lines(statement).rstrip("\n"))
+    patch.replace_statements(statement, f"with {patch.names.of('numba.objmode', call)}():\n{block}")
+
+
+def require_object_mode(
+    patch: Patch, node: ast.expr, operands: list[ast.expr | ast.keyword]
+) -> None:
+    """Decline unless a `with objmode` block can stand here and evaluate these operands."""
+    project, function = patch.project, function_of(node)
+    if function is None or not project.jit(function):
+        raise Decline("an inner function cannot hold a `with objmode` block")
+    if any(isinstance(holder, ast.Try) for _, holder in tree.lineage(node)):
+        raise Decline("a `with objmode` block cannot stand in a `try` statement")
+    for operand in operands:
+        if any(_acts(patch, part) for part in ast.walk(operand)):
+            raise Decline("what it shows has side effects; compute that on a line of its own")
+    for name in outer_locals(node):
+        if any(isinstance(o, ListOf) and not o.typed for o in options(project.type_of(name))):
+            raise Decline(f"the list `{name.id}` cannot enter a `with objmode` block")
+
+
+def plain_call(patch: Patch, node: ast.expr, purpose: str, body: str) -> str:
+    """A call of a new plain function that runs `body` on the variables that `node` reads."""
+    names = ", ".join(name.id for name in outer_locals(node))
+    code = f"def __NAME__({names}):\n{layout.indented(body)}"
+    return f"{patch.names.define(helper_name(node, purpose), code, node)}({names})"
+
+
+def fall_back(function: Function, patch: Patch, *, hopeless: bool = False) -> None:
+    """Run a bare `@jit` function as before Numba 0.59. `hopeless`: no edit would compile it."""
+    project = patch.project
+    jit = project.jit(function)
+    if jit is None or jit.indirect or jit.node not in function.node.decorator_list:
+        raise Decline("its decorator is not written above it")
+    if not (project.qualified(jit.node) or project.called(jit.node)):
+        raise Decline("its decorator is defined elsewhere, and may serve other functions")
+    has_loops = bool(function.own(ast.For, ast.While))
+    compiled_caller = any(project.is_compiled(site.call) for site in project.calls.to(function))
+    readable = not any(function.all(*_UNREADABLE)) and not any(
+        map(is_unreadable, function.all(ast.JoinedStr))
+    )
+    if readable and (has_loops or compiled_caller):
+        _force_object_mode(patch, jit.node)
+        patch.note(f"`{function.name}` is not compiled: it runs in object mode, as it used to.")
+    elif hopeless or not has_loops:
+        _remove_decorator(patch, function, jit.node)
+        patch.note(f"`{function.name}` is not compiled: it runs as plain Python.")
+    else:
+        raise Decline("Numba cannot read its syntax in object mode either")
+
+
+def _acts(patch: Patch, node: ast.AST) -> bool:
+    is_format = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "format"
+    return (
+        isinstance(node, ast.Call | ast.NamedExpr)
+        and not is_format
+        and has_effects(patch.project, node)
+    )
+
+
+def _force_object_mode(patch: Patch, decorator: ast.expr) -> None:
+    if not isinstance(decorator, ast.Call):
+        patch.replace(decorator, f"{patch.text(decorator)}(forceobj=True)")
+        return
+    # Lifted loops cannot be cached, and the others mean nothing to the interpreter.
+    void = ("nopython", "forceobj", "nogil", "parallel", "cache")
+    patch.edit_arguments(
+        decorator,
+        lambda old: [*(a for a in old if a.partition("=")[0].strip() not in void), "forceobj=True"],
+    )
+
+
+def _remove_decorator(patch: Patch, function: Function, decorator: ast.expr) -> None:
+    source = function.module.source
+    start, end = source.line_start(decorator.lineno), source.span(decorator)[1]
+    stop = source.line_start(tree.end(decorator)[0] + 1)
+    comment = source.text[end:stop].strip()
+    kept = f"{source.indent(decorator.lineno)}{comment}\n" if comment else ""
+    patch.splice(function.module, start, stop, kept)
+    drop_if_unused(patch, decorator.func if isinstance(decorator, ast.Call) else decorator)

@@ -1,0 +1,53 @@
+"""Runs the user's command under real Numba, and reads what compiled and what did not."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from numbafix.model import FunctionKey
+from numbafix.observations import Observations, Rejection
+from numbafix.running.recorder import Recording
+from numbafix.running.runner import Runner
+from numbafix.running.scratch import Files
+from numbafix.running.session import Ending, Session
+from numbafix.runtime.job import Fact
+
+
+def ask_compiler(runner: Runner, files: Files, recording: Recording) -> Observations:
+    """The recording's observations, with the compiler's answer for each function."""
+    observed = recording.observations
+    if runner.command is None:
+        return observed
+    with Session(runner, files, "compiled", ["compile_probe"], linger=False, seed=0) as session:
+        session.start(runner.command)
+        ending = session.wait()
+        journals = session.facts()
+    rejections = tuple(dict.fromkeys(r for facts in journals for r in _rejections(facts, ending)))
+    succeeded = {
+        FunctionKey(*fact.key)
+        for facts in journals
+        for fact in facts
+        if fact.kind == "compiled" and fact.key
+    }
+    return replace(
+        observed,
+        compiled=frozenset(succeeded - {rejection.function for rejection in rejections}),
+        rejections=rejections,
+        notes=(*observed.notes, *_notes(runner.command, ending, explained=bool(rejections))),
+    )
+
+
+def _rejections(facts: list[Fact], ending: Ending) -> Iterator[Rejection]:
+    for fact in facts:
+        if fact.kind == "rejected" and fact.key:
+            path, line, arguments = fact.value
+            yield Rejection(FunctionKey(*fact.key), path, line, fact.name, arguments)
+    last = next((fact for fact in reversed(facts) if fact.kind in ("compiling", "idle")), None)
+    if last and last.key and ending.failure:
+        key = FunctionKey(*last.key)
+        yield Rejection(key, key.path, last.value, f"The compiler itself {ending.failure}")
+
+
+def _notes(command: str, ending: Ending, *, explained: bool) -> Iterator[str]:
+    outcome = ending.stopped or (None if explained else ending.failure)
+    if outcome:
+        yield f"under Numba, `{command}` {outcome}; what it did not reach was not compiled"
