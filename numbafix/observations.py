@@ -12,6 +12,7 @@ class Seen:
     """One jitted function over all of its recorded calls, run as plain Python."""
 
     parameters: Mapping[str, Type] = field(default_factory=dict)  # at entry, `self` included
+    from_python: Mapping[str, Type] = field(default_factory=dict)  # not counting jitted callers
     variables: Mapping[str, Type] = field(default_factory=dict)  # every type that a local held
     globals: Mapping[str, Type] = field(default_factory=dict)  # and closure cells, that it reads
     result: Type = UNKNOWN

@@ -82,6 +82,7 @@ def _seen(facts: list[Fact]) -> Seen:
 
     return Seen(
         parameters=types("parameter"),
+        from_python=types("from python"),
         variables=types("variable"),
         globals=types("global"),
         result=types("result").get("", values.UNKNOWN),

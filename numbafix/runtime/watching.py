@@ -190,6 +190,8 @@ class _Watcher:
             return self._sampled(ordinal, passed, inner, keep, lambda: self.func(*args, **kwargs))
         for name, shape in shapes.items():
             tell("parameter", self.key, name, shape)
+            if not inner:
+                tell("from python", self.key, name, shape)
         self._note_context(caller)
         with self._noting_effects(bound.arguments):
             trace = self.tracer.steps > 0
