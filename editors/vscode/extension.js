@@ -1,4 +1,5 @@
-// Starts `numbafix server` from the Python environment that is selected in VS Code.
+// Starts `numbafix server` from the Python environment that is selected in VS Code,
+// or from the path where the Python extension is absent.
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
@@ -6,12 +7,12 @@ let client;
 let restarting = Promise.resolve();
 
 async function activate(context) {
-  const { environments } = await vscode.extensions.getExtension("ms-python.python").activate();
+  const environments = (await vscode.extensions.getExtension("ms-python.python")?.activate())?.environments;
   const log = vscode.window.createOutputChannel("numbafix");
   const restart = () => (restarting = restarting.then(() => start(environments, log)));
+  environments?.onDidChangeActiveEnvironmentPath(restart, undefined, context.subscriptions);
   context.subscriptions.push(
     log,
-    environments.onDidChangeActiveEnvironmentPath(restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("numbafix") && restart()),
     vscode.commands.registerCommand("numbafix.restart", restart),
     vscode.commands.registerTextEditorCommand("numbafix.verifyFile", (editor) => {
@@ -24,12 +25,13 @@ async function activate(context) {
 async function start(environments, log) {
   await deactivate();
   const settings = vscode.workspace.getConfiguration("numbafix");
-  const selected = environments.getActiveEnvironmentPath();
-  const python = (await environments.resolveEnvironment(selected))?.executable.uri?.fsPath;
+  const selected = environments?.getActiveEnvironmentPath();
+  const python = (await environments?.resolveEnvironment(selected))?.executable.uri?.fsPath;
   // -P keeps the workspace's own files from being imported in place of numbafix's libraries.
-  const server = settings.get("path")
-    ? { command: settings.get("path"), args: ["server"] }
-    : { command: python ?? "python", args: ["-P", "-m", "numbafix", "server"] };
+  const server =
+    python && !settings.get("path")
+      ? { command: python, args: ["-P", "-m", "numbafix", "server"] }
+      : { command: settings.get("path") || "numbafix", args: ["server"] };
   client = new LanguageClient("numbafix", server, {
     documentSelector: ["file", "untitled", "vscode-notebook-cell"].map((scheme) => ({ scheme, language: "python" })),
     initializationOptions: { numbafix: { python, run: settings.get("run") } },

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FORMATS = ("text", "concise", "json", "github", "sarif")
+_MAX_REPEATED_PATHS = 5  # pre-commit may pass hundreds
 SEARCH_FLAGS = ("seed", "max_examples", "timeout", "rtol", "atol", "strategies")
 
 
@@ -83,7 +84,10 @@ class Flags:
 
     def again(self, command: str, *extra: str, rules: bool = True) -> str:
         """A command line with the same paths and choices as this one."""
-        words = ["numbafix", command, *(path for path in self.paths if path != ".")]
+        paths = self.paths
+        if len(paths) > _MAX_REPEATED_PATHS:
+            paths = (os.path.relpath(os.path.commonpath(list(map(os.path.abspath, paths)))),)
+        words = ["numbafix", command, *(() if paths == (".",) else paths)]
         choices = {"--python": self.python, "--exclude": ",".join(self.exclude)}
         if rules:
             choices |= {"--select": ",".join(self.select), "--ignore": ",".join(self.ignore)}

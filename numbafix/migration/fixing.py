@@ -82,7 +82,7 @@ class Fixer:
 
         while True:
             following = self._advance(current)
-            if current.observations.failure or not (cause := failure(following)):
+            if failure(current) or not (cause := failure(following)):
                 return following
             new_steps = following.steps[len(current.steps) :]
             order = list(dict.fromkeys(identity(step.finding) for step in new_steps))

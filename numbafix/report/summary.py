@@ -51,7 +51,7 @@ def run_notes(results: Results) -> Iterator[str]:
     for note in results.notes:
         yield from text.indented([f"Note: {sentence(note)}"], "")
     if results.run_failure:
-        yield style("The --run command did not confirm this code.", fg="red", bold=True)
+        yield style("The --run command failed:", fg="red", bold=True)
         yield from text.indented([sentence(results.run_failure)], "  ")
 
 

@@ -82,7 +82,7 @@ def test_a_fix_reaches_open_and_closed_files_in_one_versioned_edit(editor):
     write(LINKED, "by_command")
     numbafix("fix", "by_command")
     write(LINKED)
-    reported = numbafix("check", *LINKED, "--output-format", "json").json["findings"][0]["path"]
+    reported = "kernels.py"
     editor.open(reported, LINKED[reported])
     edits = editor.edits(preferred(editor.actions(reported)))
     result = {
@@ -92,19 +92,19 @@ def test_a_fix_reaches_open_and_closed_files_in_one_versioned_edit(editor):
     assert {name: text.encode() for name, text in result.items()} == contents("by_command")
 
 
-def test_findings_follow_another_buffer_and_then_the_disk(editor):
-    def count():
-        return sum(len(editor.diagnostics(name)) for name in LINKED)
-
-    write({"main.py": "", "kernels.py": ""})
-    for name, text in LINKED.items():
-        editor.open(name, text)
-    assert count() == 1
-    editor.tell("textDocument/didClose", textDocument={"uri": uri_of("main.py")})
-    assert count() == 0
+def test_findings_follow_a_caller_in_another_buffer_and_on_disk(editor):
+    write({"main.py": ""})
+    editor.open("kernels.py", LINKED["kernels.py"])
+    assert not editor.diagnostics("kernels.py")
     editor.open("main.py", LINKED["main.py"])
-    editor.tell("textDocument/didClose", textDocument={"uri": uri_of("kernels.py")})
-    assert count() == 0
+    assert editor.diagnostics("kernels.py")
+    editor.tell("textDocument/didClose", textDocument={"uri": uri_of("main.py")})
+    assert not editor.diagnostics("kernels.py")
+    changed_on_disk(editor, {"main.py": LINKED["main.py"]})
+    assert editor.diagnostics("kernels.py")
+    os.remove("main.py")
+    changed_on_disk(editor, {})
+    assert not editor.diagnostics("kernels.py")
 
 
 def test_half_typed_code_keeps_its_findings_but_offers_no_fix(editor):

@@ -1,0 +1,153 @@
+"""`--run`, `--verify` and `verify`, with the real recorder, compiler and verifier."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from command_line import BROKEN, FIXED, LINKED, commit_all, contents, notebook, numbafix, write
+from editor import Editor, uri_of
+
+from numbafix.migration.command import runner_for
+from numbafix.migration.job import Job
+
+RUN = ("--run", "main.py")
+QUICK = ("--max-examples", 20)
+
+# Only a run shows that this is a list of lists.
+LOADED = LINKED["kernels.py"] + '\n\nimport json\n\nprint(total(json.loads("[[1.0], [2.5]]")))\n'
+WRONG = FIXED.replace("2 * x", "2 * abs(x)")
+
+
+@pytest.mark.parametrize(
+    ("marker", "cwd", "command", "folder", "resolved"),
+    [
+        (".git/HEAD", ".", "python study/main.py", ".", "python study/main.py"),
+        (".git/HEAD", ".", "python main.py", "study", "python main.py"),
+        (".git/HEAD", ".", "pytest -q", ".", "pytest -q"),
+        (".git/HEAD", "other", "python ../study/main.py", "other", "python ../study/main.py"),
+        ("unmarked", ".", "python main.py > log", ".", "python main.py > log"),
+        ("unmarked", ".", "python 'study/main.py' -n 3", ".", "python {}/study/main.py -n 3"),
+    ],
+)
+def test_the_command_starts_where_its_script_is_found(
+    marker, cwd, command, folder, resolved, tmp_path, monkeypatch
+):
+    write({marker: "", "study/main.py": "", "other/x.py": ""})
+    monkeypatch.chdir(cwd)
+    runner = runner_for(Job.open([tmp_path / "study"]), command)
+    assert (runner.folder, runner.command) == (folder, resolved.format(tmp_path))
+
+
+def test_a_run_shows_what_the_source_does_not_and_leaves_no_trace():
+    write({"main.py": LOADED + "open('output.txt', 'w')\n"})
+    assert numbafix("check").status == 0
+    assert numbafix("check", *RUN).status == 1
+    assert numbafix("fix", *RUN).status == 0
+    assert list(contents()) == ["main.py"]
+    assert "total(json.loads" not in Path("main.py").read_text()
+
+
+def test_code_that_cannot_run_at_all_is_fixed_before_it_is_watched():
+    write({"main.py": "import numpy as np\n" + LOADED.replace("= 0.0", "= np.float_(0)")})
+    done = numbafix("fix", *RUN, "--output-format", "json")
+    assert done.status == 0
+    assert len({entry["rule"] for entry in done.json["fixed"]}) == 2
+
+
+def test_a_function_that_does_not_compile_fails_the_check_though_no_rule_knows_why():
+    write({"main.py": FIXED.replace("2 * x", "x.bit_length()")})
+    done = numbafix("check", *RUN)
+    assert done.status == 1
+    assert done.out.startswith("main.py:8:")
+
+
+def test_a_command_that_fails_or_reaches_nothing_is_said_to():
+    write({"main.py": "raise KeyError('no data')", "idle.py": "", "lib.py": FIXED})
+    failed = numbafix("check", *RUN)
+    assert failed.status == 1
+    assert "no data" in failed.out
+    assert "never reached" in numbafix("check", "--run", "idle.py").out
+
+
+def test_a_fix_after_which_the_command_fails_is_withheld_and_the_others_are_kept():
+    # No rule can foresee a program that reads its own source.
+    picky = BROKEN + "assert '@staticmethod\\n    def' in open(__file__).read()\n"
+    write({"main.py": "import a, picky, z\n", "a.py": BROKEN, "picky.py": picky, "z.py": BROKEN})
+    done = numbafix("fix", *RUN)
+    assert done.status == 1
+    assert "with this fix, the --run command fails" in done.out
+    assert [Path(f"{n}.py").read_text() for n in ("a", "picky", "z")] == [FIXED, picky, FIXED]
+
+
+def test_verify_keeps_the_verified_fix_and_withholds_the_one_that_nothing_reaches():
+    unreached = BROKEN.partition("\n\nprint")[0].replace("2 * x", "x.volume()")
+    write({"main.py": BROKEN, "unreached.py": unreached})
+    done = numbafix("fix", *RUN, "--verify", *QUICK, "--report", "pr.md", "--emit-tests", "proof")
+    assert done.status == 1
+    assert "Not fixed: the rewrite was unverified" in done.out
+    assert "not verified" not in done.out
+    assert [Path(name).read_text() for name in ("main.py", "unreached.py")] == [FIXED, unreached]
+    assert "Verdict: verified (" in Path("pr.md").read_text()
+    assert list(Path("proof").glob("test_*.py"))
+
+
+def test_allow_unverified_writes_what_could_not_be_tested():
+    write({"lib.py": BROKEN.partition("\n\nprint")[0].replace("2 * x", "x.volume()")})
+    done = numbafix("fix", "--verify", "--allow-unverified", *QUICK, "--output-format", "json")
+    assert done.json["changed_files"] == ["lib.py"]
+    assert done.json["verification"]["verdict"] == "unverified"
+
+
+def test_a_refuted_fix_is_never_written():
+    # Numba freezes a global when it compiles, so this function cannot agree with plain Python.
+    text = BROKEN.replace("2 * x", "x * FACTOR").replace(
+        "print(", "for FACTOR in (2, 3):\n    print("
+    )
+    write({"main.py": text})
+    done = numbafix("fix", *RUN, "--verify", "--allow-unverified", *QUICK, "--select", "methods")
+    assert done.status == 1
+    assert "refuted" in done.out
+    assert Path("main.py").read_text() == text
+
+
+def test_the_command_that_fix_suggests_verifies_its_changes():
+    write(LINKED | {"pyproject.toml": '[tool.numbafix]\nrun = "python main.py"'})
+    suggested = shlex.split(numbafix("fix").out.rpartition("Verify them: ")[2])
+    done = numbafix(*suggested[1:], *QUICK)
+    assert (done.status, done.out.split()[:2]) == (0, ["Verdict:", "verified."])
+
+
+def test_verify_refutes_a_wrong_rewrite_against_the_last_commit():
+    write({"sub/setup.py": "", "sub/main.py": BROKEN})
+    commit_all()
+    write({"sub/main.py": WRONG})
+    done = numbafix("verify", "sub", *RUN, *QUICK, "--output-format", "json")
+    assert done.status == 1
+    [verdict] = done.json["verification"]["functions"]
+    assert (verdict["path"], verdict["verdict"]) == ("sub/main.py", "refuted")
+    assert "double(" in verdict["counterexample"]
+
+
+def test_a_notebook_is_run_fixed_and_verified_across_cells():
+    kernel, _, call = LOADED.rpartition("print")
+    write({"n.ipynb": notebook("%matplotlib inline", kernel, f"%time print{call}")})
+    done = numbafix("fix", "--run", "n.ipynb", "--verify", *QUICK, "--output-format", "json")
+    assert (done.status, done.json["verification"]["verdict"]) == (0, "verified")
+    assert "%time print(total(" in Path("n.ipynb").read_text()
+
+
+def test_the_editor_verifies_on_request_with_progress():
+    run = shlex.join([sys.executable, "main.py"])
+    write({"main.py": BROKEN, "pyproject.toml": f"[tool.numbafix]\nrun = {run!r}"})
+    commit_all()
+    with Editor() as editor:
+        editor.open("main.py", WRONG)
+        [action] = editor.actions("main.py", "source.verify")
+        command = {"command": action["command"]["command"], "arguments": [uri_of("main.py")]}
+        assert editor.ask("workspace/executeCommand", **command) is None
+        assert "Save main.py first" in editor.told("window/showMessage")["message"]
+        write({"main.py": WRONG})
+        assert editor.ask("workspace/executeCommand", **command)["verdict"] == "refuted"
+        assert [editor.told("$/progress")["value"]["kind"] for _ in "12"] == ["begin", "end"]
+        assert "double" in editor.told("window/showMessage")["message"]
