@@ -51,7 +51,8 @@ class Engine:
             path: (text, self._parse(path, text)) for path, text in sorted(texts.items())
         }
         modules = {path: m for path, (_, m) in self._parsed.items() if isinstance(m, Module)}
-        return Project(modules, observations, self._options.target)
+        unparsable = {path: text for path, text in texts.items() if path not in modules}
+        return Project(modules, observations, self._options.target, unparsable)
 
     def check(
         self,
@@ -104,6 +105,7 @@ class Engine:
             for path, edits in batch.edits.items():
                 texts[path] = self._applied(path, texts[path], edits, batch)
             applied += batch.findings
+            only = only and {*only, *batch.edits}  # a fix may leave follow-up work in a caller
             observations = _updated(observations, (f.fix for f in batch.findings if f.fix))
             findings = self.check(texts, observations, only)
         raise RuntimeError(f"the rule {applied[-1].rule} keeps changing {applied[-1].path}")
@@ -236,7 +238,8 @@ def _updated(observations: Observations, fixes: Iterable[Fix]) -> Observations:
     for key, name, value in (change for fix in fixes for change in fix.retyped):
         if seen := functions.get(key):
             kept = {k: v for k, v in {**seen.parameters, name: value}.items() if v != UNKNOWN}
+            given = {**seen.from_python, name: value} if value != UNKNOWN else seen.from_python
             functions[key] = replace(
-                seen, parameters=kept, variables={}, globals={}, result=UNKNOWN
+                seen, parameters=kept, from_python=given, variables={}, globals={}, result=UNKNOWN
             )
     return replace(observations, functions=functions, rejections=())

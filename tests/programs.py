@@ -50,22 +50,22 @@ def same_output(left, right):
 
 
 @cache
-def _server():
-    script = Path(__file__).with_name("program_server.py")
+def _server(name):
+    script = Path(__file__).with_name(name)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     server = subprocess.Popen([sys.executable, "-P", script], **pipes)
     atexit.register(server.communicate)
     return server
 
 
-def run(program, *, compiled):
+def run(program, *, compiled, server="program_server.py"):
     with tempfile.TemporaryDirectory() as folder:
         for path, text in as_files(program).items():
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(text)
-        server = _server()
-        print(json.dumps([folder, compiled]), file=server.stdin, flush=True)
-        return Run(**json.loads(server.stdout.readline()))
+        process = _server(server)
+        print(json.dumps([folder, compiled]), file=process.stdin, flush=True)
+        return Run(**json.loads(process.stdout.readline()))
 
 
 def check(program, **options):

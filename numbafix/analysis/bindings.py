@@ -41,13 +41,11 @@ class BindingTypes:
         if isinstance(node, ast.alias):
             origins = self._types.names.of_binding(node)
             return join_all(map(self._types.of_origin, origins)) if origins else UNKNOWN
-        if isinstance(node, ast.arg):
-            return self._parameter(node)
-        if not isinstance(node, ast.expr):
+        if not isinstance(node, ast.expr | ast.arg):
             return UNKNOWN
-        given = self._given(node)
-        if isinstance(node, ast.Name) and _is_container(given):
-            return self._filled(given, stores_after(node))
+        given = self._parameter(node) if isinstance(node, ast.arg) else self._given(node)
+        if isinstance(node, ast.Name | ast.arg) and _is_container(given):
+            return self._filled(given, stores_after(self._project.calls, node))
         return given
 
     def instance(self, cls: Scope) -> Instance:
@@ -70,7 +68,8 @@ class BindingTypes:
         given = join_all(map(self._member, targets)) if targets else UNKNOWN
         if not _is_container(given):
             return given
-        return self._filled(given, [store for node in mentions for store in stores_through(node)])
+        calls = self._project.calls
+        return self._filled(given, [s for node in mentions for s in stores_through(calls, node)])
 
     def _member(self, target: ast.AST) -> Type:
         holder = tree.parent(target)
@@ -112,17 +111,17 @@ class BindingTypes:
 
     def _filled(self, container: Type, stores: list[Store]) -> Type:
         for store in stores:
-            container = self._with_store(container, store, store.path)
+            container = self._with_store(container, store, store.depth)
         return container
 
-    def _with_store(self, container: Type, store: Store, path: tuple[ast.expr | None, ...]) -> Type:
+    def _with_store(self, container: Type, store: Store, depth: int) -> Type:
         def one(option: Type) -> Type:
-            if isinstance(option, ListOf) and path:
+            if isinstance(option, ListOf) and depth:
                 resized = isinstance(store.node, ast.Call) or store.many
-                item = self._with_store(option.item, store, path[1:])
+                item = self._with_store(option.item, store, depth - 1)
                 return ListOf(item, option.typed, None if resized else option.rectangular)
-            if isinstance(option, DictOf) and path:
-                return replace(option, value=self._with_store(option.value, store, path[1:]))
+            if isinstance(option, DictOf) and depth:
+                return replace(option, value=self._with_store(option.value, store, depth - 1))
             return self._with_item(option, store) if _is_container(option) else option
 
         return each(container, one)
@@ -138,7 +137,9 @@ class BindingTypes:
         if store.many:
             stored = types.iterated(store.value) if store.value else UNKNOWN
         if isinstance(container, ListOf):
-            return ListOf(join(container.item, stored), container.typed)
+            whole_rows = any(isinstance(option, ListOf) for option in options(stored))
+            rectangular = None if whole_rows else container.rectangular
+            return ListOf(join(container.item, stored), container.typed, rectangular)
         return join(container, SetOf(stored))
 
     def _parameter(self, node: ast.arg) -> Type:

@@ -136,6 +136,10 @@ class Inference:
                 return BOOL if isinstance(operator, ast.Not) else self.of(operand)
             case ast.BoolOp(values=operands):
                 return join_all(map(self.of, operands))
+            case ast.IfExp(ast.Call(ast.Name("isinstance"), [tested, _]), body, orelse) if (
+                tree.same(tested, orelse)
+            ):
+                return self.of(body)  # it converts the one kind, and lets what is fit pass
             case ast.IfExp(body=body, orelse=orelse):
                 return join(self.of(body), self.of(orelse))
             case ast.Compare():

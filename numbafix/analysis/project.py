@@ -1,13 +1,14 @@
 """The one object that rules question: all of a project's modules, and what a run showed."""
 
 import ast
+import re
 from collections.abc import Mapping
 from functools import cached_property
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import Calls
 from numbafix.analysis.classes import Classes
-from numbafix.analysis.imports import ImportGraph
+from numbafix.analysis.imports import ImportGraph, location_of
 from numbafix.analysis.inference import Inference
 from numbafix.analysis.jit import Jit, Jits, Runs
 from numbafix.analysis.modules import Module
@@ -30,10 +31,12 @@ class Project:
         modules: Mapping[str, Module],
         observations: Observations | None = None,
         target: Target | None = None,
+        unparsable: Mapping[str, str] | None = None,
     ) -> None:
         self.modules = modules
         self.observations = observations or Observations()
         self.target = target or Target()
+        self._unparsable = unparsable or {}
         self.graph = ImportGraph(modules)
         self.names = Names(self.graph)
         self.jits = Jits(self.names)
@@ -114,6 +117,12 @@ class Project:
             return "the run called it from outside the project"
         if escapes := self.calls.escapes(function):
             return f"it is handed on as a value at {place(escapes[0])}"
+        stem = location_of(function.module.path).rpartition("/")[2]
+        for path, text in self._unparsable.items():
+            if function.name in text and re.search(
+                rf"^\s*(from|import) .*\b{re.escape(stem)}\b", text, re.MULTILINE
+            ):
+                return f"{path}, which does not parse, may call it"
         applied = (jit := self.jit(function)) and jit.application
         targets = tree.assigned_targets(applied) if applied else []
         names = [function.name, *(t.id for t in targets if isinstance(t, ast.Name))]

@@ -121,8 +121,12 @@ class Function(Scope):
     @cached_property
     def receiver(self) -> ast.arg | None:
         """The `self` or `cls` of a method."""
-        bound = self.in_class and not self.has_decorator("staticmethod")
-        return self.positional[0] if bound and self.positional else None
+        if not self.in_class or not self.positional or self.has_decorator("staticmethod"):
+            return None
+        # A compiled function in a class body is often called on the class, without `self`.
+        plain = not self.node.decorator_list or self.has_decorator("classmethod")
+        first = self.positional[0]
+        return first if plain or first.arg in ("self", "cls", "this") else None
 
     @property
     def is_generator(self) -> bool:

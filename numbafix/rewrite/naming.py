@@ -5,7 +5,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import chain, count
 
 from numbafix.analysis import tree
 from numbafix.analysis.modules import Module
@@ -31,10 +31,11 @@ class Namer:
         self._imports: dict[tuple[Module, str], tuple[str, ast.stmt]] = {}
         self._definitions: dict[tuple[Module, str], str] = {}
 
-    def fresh(self, wanted: str, at: ast.AST) -> str:
+    def fresh(self, wanted: str, at: ast.AST, otherwise: str | None = None) -> str:
         """A name that nothing in the function around `at` uses, reads or would lose."""
         scope = scope_of(at).owner
-        name = next(n for n in _variants(wanted) if self._is_free(n, scope))
+        choices = chain([wanted], _variants(otherwise or wanted))
+        name = next(choice for choice in choices if self._is_free(choice, scope))
         self._given.setdefault(scope, set()).add(name)
         self.claims.add(f"{scope.module.path}:{scope.qualname}:{name}")
         return name
@@ -77,7 +78,7 @@ class Namer:
             size = next((i + 1 for i, part in enumerate(parts) if part[0].isupper()), len(parts))
         return ".".join([self._import(".".join(parts[:size]), at), *parts[size:]])
 
-    def define(self, wanted: str, template: str, at: ast.AST) -> str:
+    def define(self, wanted: str, template: str, at: ast.AST, above: ast.AST | None = None) -> str:
         """The name of a module-level helper or constant that exists by the time `at` runs.
 
         `template` is its source, with `__NAME__` for the name. An equal one is used again.
@@ -94,14 +95,14 @@ class Namer:
             if self._is_free(name, module.scope):
                 break
         self._definitions[module, template] = self.fresh_global(name, module)
-        self._define_before(at, code)
+        self._define_before(above or at, code)
         return name
 
     def helper(self, wanted: str, template: str, at: ast.AST) -> str:
         """Like `define`, and each `<numpy.zeros>` in the template is spelled and imported."""
-        top = tree.top_statement(at)
-        code = _DOTTED.sub(lambda match: self.of(match[1], top), template.lstrip("\n"))
-        return self.define(wanted, code, at)
+        home = _helper_home(tree.top_statement(at))
+        code = _DOTTED.sub(lambda match: self.of(match[1], home), template.lstrip("\n"))
+        return self.define(wanted, code, at, home)
 
     def import_edits(self) -> Iterator[Edit]:
         by_source: dict[tuple[Module, str], list[tuple[str, ast.stmt]]] = {}
@@ -183,6 +184,19 @@ class Namer:
             self._given.setdefault(module.scope, set()).add(name)
         self._imports[module, dotted] = (name, top)
         return name
+
+
+def _helper_home(user: ast.stmt) -> ast.stmt:
+    """A helper goes above the function that uses it, and not between a script's statements."""
+    body = tree.block_of(user)
+    home = user
+    for statement in reversed(body[: body.index(user)]):
+        if isinstance(home, tree.Definition | ast.ClassDef):
+            break
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            return user
+        home = statement
+    return home if isinstance(home, tree.Definition | ast.ClassDef) else user
 
 
 def _variants(wanted: str) -> Iterator[str]:

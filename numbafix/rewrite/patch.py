@@ -90,7 +90,7 @@ class Patch:
         ):
             code = "pass"
         new = (
-            self._render("\n".join([*lost, code]), first)
+            self.render("\n".join([*lost, code]), first)
             if code
             else "".join(f"{_indent_at(first)}{c}\n" for c in lost)
         )
@@ -107,12 +107,12 @@ class Patch:
         if isinstance(statement, ast.If) and source.segment(statement).startswith("elif"):
             raise Decline("it stands in an `elif`, where no statement can go before it", statement)
         start, _ = self._line_span(statement, statement, ends_line=False)
-        self.splice(module_of(statement), start, start, self._render(code, statement))
+        self.splice(module_of(statement), start, start, self.render(code, statement))
 
     def after(self, statement: ast.stmt, code: str) -> None:
         module = module_of(statement)
         _, end = self._line_span(statement, statement)
-        new = self._render(code, statement)
+        new = self.render(code, statement)
         unfinished = not module.source.text[:end].endswith("\n")
         self.splice(module, end, end, "\n" + new.removesuffix("\n") if unfinished else new)
 
@@ -131,7 +131,7 @@ class Patch:
         start = module.source.line_start(line)
         if not opens_block and blank < gap and not self._inserted_at(module, start):
             self.splice(module, start, start, "\n" * (gap - blank))
-        self.splice(module, start, start, self._render(code, statement) + "\n" * gap)
+        self.splice(module, start, start, self.render(code, statement) + "\n" * gap)
 
     def before_top_level(self, node: ast.AST, code: str) -> None:
         self.before_definition(tree.top_statement(node), code)
@@ -239,10 +239,15 @@ class Patch:
             raise Decline("the statement shares its line with another", first)
         return source.line_start(source.first_line(first)), stop
 
-    def _render(self, code: str, beside: ast.stmt) -> str:
+    def render(self, code: str, beside: ast.stmt) -> str:
+        """Statements as whole lines, indented like an existing one."""
         from numbafix.rewrite import fragments
 
         return fragments.statements(code, _indent_at(beside), module_of(beside).source.indent_unit)
+
+
+def inserting(position: int, new: list[str], *, replacing: int = 0) -> ListEdit:
+    return lambda old: [*old[:position], *new, *old[position + replacing :]]
 
 
 def parameter_span(function: Function) -> tuple[int, int]:

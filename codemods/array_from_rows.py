@@ -1,0 +1,152 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import sole_value
+from numbafix.analysis.modules import Module
+from numbafix.analysis.numpy_types import as_array
+from numbafix.analysis.project import Project
+from numbafix.analysis.type_algebra import item_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.type_names import numpy_dtype
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import Array, ListOf, TupleOf, options
+
+HELPER = '''
+@<numba.njit>
+def __NAME__(rows, dtype):
+    """What np.array makes of a list of rows."""
+    table = <numpy.empty>((len(rows), len(rows[0]) if len(rows) else 0), dtype)
+    for i, row in enumerate(rows):
+        if len(row) != table.shape[1]:
+            raise ValueError("the rows differ in length")
+        for j, item in enumerate(row):
+            table[i, j] = item
+    return table
+'''
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def powers(n):
+        rows = []
+        for i in range(n):
+            rows.append([i, i * i])
+        return np.array(rows)
+
+    print(powers(3).tolist())
+    """,
+    '''
+    import numpy as np
+    from numba import njit
+
+
+    @njit
+    def _array_from_rows(rows, dtype):
+        """What np.array makes of a list of rows."""
+        table = np.empty((len(rows), len(rows[0]) if len(rows) else 0), dtype)
+        for i, row in enumerate(rows):
+            if len(row) != table.shape[1]:
+                raise ValueError("the rows differ in length")
+            for j, item in enumerate(row):
+                table[i, j] = item
+        return table
+
+
+    @njit
+    def powers(n):
+        rows = []
+        for i in range(n):
+            rows.append([i, i * i])
+        return _array_from_rows(rows, np.int64)
+
+    print(powers(3).tolist())
+    ''',
+)
+
+
+@rule("array-from-rows", "lists", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code calls `np.array` on a list of rows that it has built.
+
+    Numba manages that for a list written out in full and for nested comprehensions, but not for
+    rows that are appended, nor for rows that are arrays. A small compiled helper copies the rows
+    into the array.
+    """
+    for call in project.cpu_nodes(module, ast.Call):
+        if (
+            project.called(call) == "numpy.array"
+            and call.args
+            and is_refused(project, call.args[0])
+        ):
+            yield Problem(
+                call,
+                f"Numba cannot make an array of a {project.type_of(call.args[0])} built like this.",
+                "Copy the rows into a new array.",
+                partial(copy_rows, call),
+            )
+
+
+def is_refused(project: Project, rows: ast.expr) -> bool:
+    kind = project.type_of(rows)
+    if not isinstance(kind, ListOf) or not options(kind.item):
+        return False
+    if all(isinstance(option, Array) for option in options(kind.item)):
+        return True
+    if not all(isinstance(option, ListOf | TupleOf) for option in options(kind.item)):
+        return False
+    # Numba turns one loop of appends into an array itself, and then trips over the rows.
+    made = sole_value(rows) or rows
+    appended = [made.elt] if isinstance(made, ast.ListComp) else appended_rows(rows)
+    simple = (
+        isinstance(made, ast.ListComp) and len(made.generators) == 1 and not made.generators[0].ifs
+    )
+    simple = simple or (
+        isinstance(made, ast.List)
+        and not made.elts
+        and len(appended) == 1
+        and is_plain_loop(appended[0])
+    )
+    return (
+        simple
+        and not isinstance(sole_value(appended[0]) or appended[0], ast.ListComp)
+        and not appended_rows(appended[0])
+    )
+
+
+def appended_rows(rows: ast.expr) -> list[ast.expr]:
+    variable = vars(rows).get("variable")
+    methods = [tree.parent(read) for read in variable.reads] if variable else []
+    calls = (tree.call_of(m) for m in methods if getattr(m, "attr", "") == "append")
+    return [call.args[0] for call in calls if call and call.args]
+
+
+def is_plain_loop(row: ast.expr) -> bool:
+    loop = tree.parent(tree.statement_of(row))
+    return isinstance(loop, ast.For) and not any(
+        isinstance(n, ast.Break | ast.Continue | ast.Return) for n in ast.walk(loop)
+    )
+
+
+def copy_rows(call: ast.Call, patch: Patch) -> None:
+    rows = call.args[0]
+    kind = patch.project.type_of(rows)
+    dtype, rank = as_array(kind)
+    given = tree.argument(call, 1, "dtype")
+    if rank != 2:
+        raise Decline("the rows are not known to be flat")
+    if not given and dtype in (None, "bigint"):
+        raise Decline("the type of the items is not known; --run would show it")
+    if isinstance(row := item_of(kind), TupleOf) and len(set(row.items)) > 1:
+        for written in [getattr(sole_value(rows) or rows, "elt", None), *appended_rows(rows)]:
+            if isinstance(written, ast.Tuple):  # a mixed tuple cannot be iterated, but a list can
+                patch.replace(written, f"[{', '.join(map(patch.item, written.elts))}]")
+    spelled = patch.text(given) if given else numpy_dtype(patch, dtype or "", call)
+    helper = patch.names.helper("_array_from_rows", HELPER, call)
+    patch.replace(call, f"{helper}({patch.item(rows)}, {spelled})")

@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from numbafix.analysis.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.usage import usage_of
+from numbafix.model import Severity
+from numbafix.rewrite.aliasing import require_unshared
+from numbafix.rewrite.conversions import convert_arguments
+from numbafix.rewrite.dict_fields import can_pass_fields, pass_fields
+from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.typed_dicts import dict_conversion
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import DictOf
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def decay(amount, settings):
+        for _ in range(settings["steps"]):
+            amount *= settings["rate"]
+        return amount
+
+    settings = {"rate": 0.5, "steps": 3}
+    print(decay(80.0, settings))
+    """,
+    """
+    from numba import njit
+
+    @njit
+    def decay(amount, steps, rate):
+        for _ in range(steps):
+            amount *= rate
+        return amount
+
+    settings = {"rate": 0.5, "steps": 3}
+    print(decay(80.0, settings["steps"], settings["rate"]))
+    """,
+)
+
+
+@rule("dict-argument", "dicts", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A plain dict is passed to a compiled function.
+
+    Numba takes only its own typed dicts, which are slow to fill. A dict that is read by constant
+    keys is therefore passed as one argument for each key. Any other becomes a typed dict, outside
+    every loop that leaves it alone, and changes are copied back for the caller.
+    """
+    for found in plain_arguments(project, module, DictOf):
+        yield Problem(
+            found.parameter,
+            f"`{found.function.name}` is given a plain dict as `{found.parameter.arg}`, "
+            "which Numba cannot take.",
+            "Pass the values that it reads, or a typed dict.",
+            partial(convert, found),
+            severity=None if found.certain else Severity.WARNING,
+        )
+
+
+def convert(found: PlainArgument, patch: Patch) -> None:
+    usage = usage_of(patch.project, [found.parameter], 1)
+    if can_pass_fields(patch.project, found, usage):
+        pass_fields(patch, found, usage)
+    elif isinstance(found.value, DictOf):
+        require_unshared(patch, found, usage)
+        convert_arguments(
+            patch, found, dict_conversion(patch, found.value, found.parameter.arg, usage)
+        )
+        patch.retype(found.function, found.parameter.arg, replace(found.value, typed=True))

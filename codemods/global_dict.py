@@ -1,0 +1,127 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.globals import PlainGlobal, plain_globals
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project, place
+from numbafix.analysis.scopes import function_of
+from numbafix.analysis.usage import Usage, usage_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.dict_fields import Field, field_of, keys_of
+from numbafix.rewrite.global_containers import freeze, later_change, pass_as_argument
+from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.typed_dicts import dict_conversion, entry_types
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import FLOAT, DictOf, ListOf
+
+SMALL = 32  # entries that are cheaper to rebuild on each call than to pass as a typed dict
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    POINTS = {"a": 1, "b": 3, "c": 3}
+
+    @njit
+    def score(word):
+        return sum([POINTS[letter] for letter in word])
+
+    print(score("cab"))
+    """,
+    """
+    from numba import njit
+
+    POINTS = {"a": 1, "b": 3, "c": 3}
+    _POINTS_ITEMS = tuple(POINTS.items())
+
+    @njit
+    def score(word):
+        points = dict(_POINTS_ITEMS)
+        return sum([points[letter] for letter in word])
+
+    print(score("cab"))
+    """,
+)
+
+
+@rule("global-dict", "dicts", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code reads a dict that is defined outside it.
+
+    Numba cannot freeze a dict into compiled code. Values under constant keys become constants. A
+    small table is rebuilt inside the function from a tuple of its items. One that is large, is
+    changed later, or is read by a function called in a compiled loop becomes an argument.
+    """
+    for found in plain_globals(project, module, DictOf):
+        yield Problem(
+            found.reads[0],
+            f"`{found.name}` is a dict defined outside the function, which Numba cannot compile in.",
+            "Read its values into constants, or pass it as an argument.",
+            partial(convert, found),
+        )
+
+
+def convert(found: PlainGlobal, patch: Patch) -> None:
+    project, usage = patch.project, usage_of(patch.project, found.reads, 1)
+    assert isinstance(found.value, DictOf)
+    fields = [field for use in usage.uses if (field := field_of(use))]
+    by_constant_keys = len(fields) == len(usage.uses)
+    change = later_change(project, found, 1)
+    present = keys_of(project, found.reads[0])
+    if (
+        not change
+        and by_constant_keys
+        and all(isinstance(f.node, ast.Call) or f.key in present for f in fields)
+    ):
+        to_constants(patch, found, fields)
+        return
+    if not by_constant_keys:
+        dict_conversion(patch, found.value, found.name, usage)  # declines what has no typed form
+    if change:
+        pass_as_argument(patch, found, f"`{found.name}` is changed at {place(change)}")
+    elif can_rebuild(project, found):
+        rebuild_inside(patch, found, found.value, usage)
+    else:
+        pass_as_argument(patch, found, "it is too costly to rebuild on every call")
+
+
+def to_constants(patch: Patch, found: PlainGlobal, fields: list[Field]) -> None:
+    names: dict[object, str] = {}
+    for field in fields:
+        if field.identity not in names:
+            suffix = field.wanted_name("item")
+            names[field.identity] = freeze(patch, found, 1, suffix, field.read_from(patch, "{}"))
+        patch.replace(field.node, names[field.identity])
+
+
+def can_rebuild(project: Project, found: PlainGlobal) -> bool:
+    value = tree.assigned_value(found.bindings[0])
+    if not isinstance(value, ast.Dict) or not value.keys or None in value.keys:
+        return False
+    if usage_of(project, found.bindings, 1).writes or isinstance(
+        getattr(found.value, "value", None), ListOf
+    ):
+        return False
+    readers = list(filter(None, map(function_of, found.reads)))
+    calls = (site.call for reader in readers for site in project.calls.to(reader))
+    cheap = len(value.keys) <= SMALL and not any(map(project.is_compiled, calls))
+    return cheap or (len(value.keys) <= 1000 and any(map(project.hidden_callers, readers)))
+
+
+def rebuild_inside(patch: Patch, found: PlainGlobal, mapping: DictOf, usage: Usage) -> None:
+    key, value = entry_types(mapping, found.name, usage)
+    if key != mapping.key or (value != mapping.value and value != FLOAT):
+        raise Decline(f"the entries of `{found.name}` differ in type")
+    same = value == mapping.value
+    pairs = "{}.items()" if same else "(key, float(value)) for key, value in {}.items()"
+    items = freeze(patch, found, 1, "items", f"tuple({pairs})")
+    for function in dict.fromkeys(filter(None, map(function_of, found.reads))):
+        first = function.node.body[1 if tree.docstring_of(function.node) else 0]
+        wanted = found.name.rpartition(".")[2].strip("_").lower()
+        local = patch.names.fresh(wanted, first, otherwise=f"{wanted}_table")
+        patch.before(first, f"{local} = {patch.names.of('builtins.dict', first)}({items})")
+        for read in (read for read in found.reads if function_of(read) is function):
+            patch.replace(read, local)

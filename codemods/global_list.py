@@ -1,0 +1,125 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.globals import PlainGlobal, plain_globals
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project, place
+from numbafix.analysis.scopes import module_of
+from numbafix.analysis.type_algebra import number_dtype
+from numbafix.analysis.usage import Does, usage_of
+from numbafix.model import Severity
+from numbafix.rewrite import list_idioms
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.global_containers import freeze, later_change, pass_as_argument
+from numbafix.rewrite.list_forms import ListForm, Shape, choose_form, nesting
+from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.type_names import numpy_dtype
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import ListOf, SetOf
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    WEIGHTS = [0.5, 0.25, 0.25]
+
+    @njit
+    def weight(i):
+        return WEIGHTS[i]
+
+    print(weight(1))
+    """,
+    """
+    import numpy as np
+    from numba import njit
+
+    WEIGHTS = np.array([0.5, 0.25, 0.25])
+
+    @njit
+    def weight(i):
+        return WEIGHTS[i]
+
+    print(weight(1))
+    """,
+)
+
+
+@rule("global-list", "lists", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code reads a list or a set that is defined outside it.
+
+    Numba freezes a global into the compiled code, and can do so with an array or a tuple, but not
+    with a list. Where Python code uses the list too, it stays, and a constant is added beside it.
+    A list that is changed later must not be frozen: it becomes an argument.
+    """
+    for found in plain_globals(project, module, ListOf, SetOf):
+        yield Problem(
+            found.reads[0],
+            f"`{found.name}` is a {found.value} defined outside the function, "
+            "which Numba cannot compile in.",
+            "Make it an array or a tuple, or pass it as an argument.",
+            partial(convert, found),
+        )
+
+
+def convert(found: PlainGlobal, patch: Patch) -> None:
+    project, binding = patch.project, found.bindings[0]
+    levels = max(nesting(found.value)[0], 1)
+    usage = usage_of(project, found.reads, levels)
+    if isinstance(found.value, SetOf):
+        if use := next((u for u in usage.uses if u.does not in (Does.SEARCH, Does.MEASURE)), None):
+            raise Decline("the set is used for more than `in` and `len`", use.node)
+        form = ListForm(
+            Shape.ARRAY if number_dtype(found.value.item) else Shape.TYPED, 1, found.value.item
+        )
+    else:
+        rectangular = isinstance(found.value, ListOf) and bool(found.value.rectangular)
+        form = choose_form(patch, found.value, usage, found.name, rectangular=rectangular)
+    if change := later_change(project, found, levels):
+        pass_as_argument(patch, found, f"`{found.name}` is changed at {place(change)}")
+        return
+    value = tree.assigned_value(binding)
+    template = frozen_form(patch, found, form)
+    if value and is_only_read_here(project, found, levels):
+        patch.replace(value, template.replace("{}", patch.item(value)))
+    else:
+        name = freeze(
+            patch, found, levels, "array" if form.shape is Shape.ARRAY else "tuple", template
+        )
+        for read in found.reads:
+            patch.replace(read, name)
+    # A tuple differs from a list in the same ways as an array does.
+    list_idioms.adapt(patch, usage, ListForm(Shape.ARRAY, levels, form.item))
+
+
+def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm) -> str:
+    at = (
+        found.bindings[0]
+        if module_of(found.bindings[0]) is module_of(found.reads[0])
+        else found.reads[0]
+    )
+    if form.shape is Shape.ARRAY:
+        return form.converted(patch, "sorted({})" if isinstance(found.value, SetOf) else "{}", at)
+    if form.levels == 1:
+        return "tuple({})"
+    dtype = number_dtype(form.item)
+    if form.levels > 2 or dtype is None:
+        raise Decline("its rows are not plain rows of numbers")
+    row = f"{patch.names.of('numpy.array', at)}(row, dtype={numpy_dtype(patch, dtype, at)})"
+    return f"tuple({row} for row in {{}})"
+
+
+def is_only_read_here(project: Project, found: PlainGlobal, levels: int) -> bool:
+    """Whether nothing but this module's compiled code can tell that it is no longer a list."""
+    binding = found.bindings[0]
+    if project.is_public(module_of(binding), found.name) or not isinstance(
+        tree.parent(binding), ast.Assign
+    ):
+        return False
+    own = usage_of(project, found.reads, levels).uses
+    others = (use for use in usage_of(project, [binding], levels).uses if use not in own)
+    return module_of(binding) is module_of(found.reads[0]) and all(
+        use.does is Does.MEASURE for use in others
+    )

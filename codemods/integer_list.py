@@ -1,0 +1,96 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.stores import stores_after
+from numbafix.analysis.type_algebra import has_fractions
+from numbafix.analysis.usage import usage_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.list_forms import nesting
+from numbafix.rewrite.local_dicts import as_float
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import INT
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def halves(n):
+        values = [0] * n
+        for i in range(n):
+            values[i] = i / 2
+        return values
+
+    print(halves(3))
+    """,
+    """
+    from numba import njit
+
+    @njit
+    def halves(n):
+        values = [0.0] * n
+        for i in range(n):
+            values[i] = i / 2
+        return values
+
+    print(halves(3))
+    """,
+)
+
+
+@rule("integer-list", "lists", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A list that starts with integers, such as `[0] * n`, is given floats.
+
+    It compiles, but Numba keeps the list's first type and silently cuts off every fraction. The
+    list is started with floats.
+    """
+    for statement in project.cpu_nodes(module, ast.Assign):
+        target, seeds = statement.targets[0], first_items(statement.value)
+        if (
+            not seeds
+            or not isinstance(target, ast.Name)
+            or any(project.type_of(s) != INT for s in seeds)
+        ):
+            continue
+        stores = stores_after(project.calls, target)
+        floats = [
+            s.node
+            for s in stores
+            if not s.many and has_fractions(project.type_of(s.value or s.node))
+        ]
+        if floats and all(isinstance(node, ast.Subscript) for node in floats):  # `append` widens
+            yield Problem(
+                statement.value,
+                f"`{target.id}` holds integers, so Numba cuts the fractions off the floats that "
+                f"line {tree.start(floats[0])[0]} stores in it.",
+                "Start the list with floats.",
+                partial(widen, target, seeds),
+            )
+
+
+def first_items(node: ast.expr, inside: bool = False) -> list[ast.expr]:
+    """The expressions that give a list, nested or not, its first contents."""
+    match node:
+        case ast.List(elts=items):
+            return [seed for item in items for seed in first_items(item, inside=True)]
+        case ast.ListComp(elt=item):
+            return first_items(item, inside=True)
+        case ast.BinOp(left=left, op=ast.Mult() | ast.Add(), right=right):
+            if seeds := first_items(left) + first_items(right):
+                return seeds
+    return [node] if inside else []
+
+
+def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:
+    levels = nesting(patch.project.type_of(target))[0]
+    if index := usage_of(patch.project, [target], levels).index_use():
+        raise Decline("the list also holds integers that are needed as such", index)
+    for seed in seeds:
+        patch.replace(seed, as_float(patch, seed))

@@ -1,0 +1,79 @@
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis.methods import is_typed_by_numba
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.model import Severity
+from numbafix.rewrite.method_extraction import extract
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    '''
+    from numba import njit
+
+
+    class Account:
+        def __init__(self, rate):
+            self.rate = rate
+            self.balance = 100.0
+
+        @njit
+        def grow(self, years=1):
+            """Add compound interest."""
+            for _ in range(years):
+                self.balance *= 1 + self.rate
+
+
+    account = Account(0.05)
+    account.grow(10)
+    print(account.balance)
+    ''',
+    '''
+    from numba import njit
+
+
+    @njit
+    def _account_grow(balance, rate, years):
+        for _ in range(years):
+            balance *= 1 + rate
+        return balance
+
+
+    class Account:
+        def __init__(self, rate):
+            self.rate = rate
+            self.balance = 100.0
+
+        def grow(self, years=1):
+            """Add compound interest."""
+            self.balance = _account_grow(self.balance, self.rate, years)
+
+
+    account = Account(0.05)
+    account.grow(10)
+    print(account.balance)
+    ''',
+)
+
+
+@rule("jitted-method", "methods", Severity.ERROR, [EXAMPLE], stage=-1)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """A method of an ordinary class is decorated with `@jit`.
+
+    Numba has no type for `self` or `cls`. The body moves to a function above the class, which takes
+    the attributes that it reads and returns those that it rebinds. The method stays as a wrapper.
+    Methods that call each other move together, and their calls stay in compiled code.
+    """
+    for method in project.cpu_functions(module):
+        jit = project.jit(method)
+        if not jit or not jit.dispatches or jit.application or not method.receiver:
+            continue
+        if not is_typed_by_numba(project, method.parent):
+            yield Problem(
+                method.node,
+                f"`{method.qualname}` is compiled with `{method.receiver.arg}` as an argument, "
+                "and Numba has no type for a Python object.",
+                "Move the body into a function that takes the attributes as arguments.",
+                partial(extract, method),
+            )

@@ -1,0 +1,103 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.stores import stores_after
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.local_dicts import (
+    fit_values,
+    holds_plain_lists,
+    outgrows_integers,
+    typed_start,
+)
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+EXAMPLE = Example(
+    """
+    from numba import njit
+
+    @njit
+    def most_repeats(word):
+        counts = {}
+        for letter in word:
+            counts[letter] = counts.get(letter, 0) + 1
+        return max(counts.values())
+
+    print(most_repeats("banana"))
+    """,
+    """
+    from numba import njit, types
+    from numba.typed import Dict
+
+    @njit
+    def most_repeats(word):
+        counts = Dict.empty(types.unicode_type, types.int64)
+        for letter in word:
+            counts[letter] = counts.get(letter, 0) + 1
+        return max(counts.values())
+
+    print(most_repeats("banana"))
+    """,
+)
+
+
+@rule("untyped-dict", "dicts", Severity.ERROR, [EXAMPLE])
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Numba cannot work out a type for a dict that compiled code makes.
+
+    It types `{}` by the first plain assignment. That fails if `.get` or `.setdefault` comes first,
+    if the first value is an integer and a later one a float, or if the values are plain lists. The
+    dict is given its types outright, and its lists become typed lists.
+    """
+    for node in [*project.cpu_nodes(module, ast.Dict), *project.cpu_nodes(module, ast.Call)]:
+        empty = project.called(node) in EMPTY and len(list(ast.iter_child_nodes(node))) == 1
+        targets = tree.assigned_targets(node) if empty or isinstance(node, ast.Dict) else []
+        if len(targets) == 1 and isinstance(targets[0], ast.Name):
+            if cause := failure(project, node, targets[0]):
+                yield Problem(
+                    node, cause, "Give the dict its types.", partial(fix, node, targets[0])
+                )
+
+
+EMPTY = ("builtins.dict", "numba.typed.Dict")
+
+
+def failure(project: Project, node: ast.expr, target: ast.Name) -> str | None:
+    stores = stores_after(project.calls, target)
+    if getattr(node, "keys", None) and not stores:
+        return None  # a display that is only read may hold anything
+    if holds_plain_lists(project, node):
+        return f"The values of `{target.id}` are plain lists, which a compiled dict cannot hold."
+    if outgrows_integers(project, node):
+        return f"`{target.id}` is typed for integers, and is later given floats."
+    if is_read_before_typed(node, target):
+        return f"`{target.id}` is read before any assignment gives it a type."
+    return None
+
+
+def is_read_before_typed(node: ast.expr, target: ast.Name) -> bool:
+    holders = sorted((tree.parent(read) for read in reads_of(target)), key=tree.end)
+    defaults = [h for h in holders if getattr(h, "attr", "") in ("get", "setdefault")]
+    if getattr(node, "keys", None) or not defaults:
+        return False
+    first = tree.statement_of(defaults[0])
+    return not any(
+        tree.end(holder) < tree.start(first)
+        for holder in holders
+        if not isinstance(holder, ast.Compare) and ast.unparse(holder) != f"len({target.id})"
+    )
+
+
+def fix(node: ast.expr, target: ast.Name, patch: Patch) -> None:
+    fit_values(patch, node)
+    if not getattr(node, "keys", None) and is_read_before_typed(node, target):
+        start = typed_start(patch, node, target.id)
+        if start is None:
+            raise Decline("the types of its keys and values are not settled for every caller")
+        patch.replace(node, start)

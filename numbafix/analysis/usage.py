@@ -1,0 +1,305 @@
+"""Everything that is done with a list, dict or set, under any name and in any function."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from numbafix.analysis import tree
+from numbafix.analysis.classes import receiver_class
+from numbafix.analysis.flow import reaching, reads_of
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import module_of, variable_of
+
+
+class Does(Enum):
+    MEASURE = auto()  # len(x)
+    READ = auto()  # x[i], iteration, unpacking, x.get(k)
+    SEARCH = auto()  # v in x
+    SLICE = auto()
+    CONSUME = auto()  # read through by something that takes any iterable, as sum(x)
+    NUMPY = auto()  # given to a NumPy function
+    VALUE = auto()  # needed as a list, but not this very one: +, *, ==, print, x.index(v)
+    TEST = auto()  # if x:
+    TYPE_TEST = auto()
+    STORE = auto()  # x[i] = v
+    REORDER = auto()  # x.sort()
+    RESIZE = auto()
+    PASS = auto()  # given to one of the project's functions, where it is followed
+    MERGE = auto()  # put in a variable that other values reach too
+    RETURN = auto()
+    ESCAPE = auto()  # out of sight
+
+
+WRITES = (Does.STORE, Does.REORDER, Does.RESIZE)
+
+_RESIZING = "append extend insert pop remove clear add discard update setdefault popitem".split()
+_METHODS = {
+    **dict.fromkeys(_RESIZING, Does.RESIZE),
+    **dict.fromkeys(("sort", "reverse"), Does.REORDER),
+    **dict.fromkeys(("index", "count", "copy"), Does.VALUE),
+    **dict.fromkeys(("get", "keys", "values", "items"), Does.READ),
+}
+_BUILTINS = {
+    **dict.fromkeys("sum min max sorted list set tuple dict any all".split(), Does.CONSUME),
+    **dict.fromkeys(("print", "str", "repr"), Does.VALUE),
+    "len": Does.MEASURE,
+    "bool": Does.TEST,
+    "isinstance": Does.TYPE_TEST,
+}
+
+
+@dataclass(frozen=True)
+class Use:
+    does: Does
+    node: ast.expr  # evaluates to the container
+    depth: int  # 0 for the container itself, 1 for one of its rows, and so on
+
+    @property
+    def holder(self) -> ast.AST:
+        return tree.parent(self.node)
+
+
+class Usage:
+    """The uses of one value, down through `levels` of nesting."""
+
+    def __init__(self, project: Project, levels: int) -> None:
+        self.project = project
+        self.levels = levels
+        self.uses: list[Use] = []
+        self.items: list[ast.AST] = []  # expressions and targets that hold an innermost item
+        self.parameters: list[ast.arg] = []  # that it, or a row of it, is passed to
+        self._followed: set[tuple[ast.AST, int]] = set()
+
+    def doing(self, *kinds: Does) -> list[Use]:
+        return [use for use in self.uses if use.does in kinds]
+
+    @property
+    def writes(self) -> list[Use]:
+        return self.doing(*WRITES)
+
+    def index_use(self) -> ast.AST | None:
+        """A place where an item has to be an integer."""
+        pending, seen = list(self.items), set(self.items)
+        for node in pending:
+            holder = tree.parent(node)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                onward: Iterable[ast.AST] = reads_of(node)
+            elif (
+                (isinstance(holder, ast.Subscript) and node is holder.slice)
+                or isinstance(holder, ast.Slice)
+                or self.project.called(holder) in _COUNTERS
+                or (isinstance(holder, ast.BinOp) and isinstance(holder.op, _INTEGER_ONLY))
+            ):
+                return node
+            elif isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Div):
+                onward = []
+            else:
+                carried = isinstance(holder, ast.BinOp | ast.Tuple)
+                onward = [*tree.assigned_targets(node), *([holder] if carried else [])]
+            pending += [other for other in onward if other not in seen]
+            seen.update(pending)
+        return None
+
+    def follow(self, node: ast.AST, depth: int = 0) -> "Usage":
+        """Start from an expression, a target or a parameter."""
+        if depth == self.levels:
+            self.items.append(node)
+        elif (node, depth) not in self._followed:
+            self._followed.add((node, depth))
+            if isinstance(node, ast.arg) or isinstance(vars(node).get("ctx"), ast.Store):
+                self._assigned(node, depth)
+            elif isinstance(node, ast.expr):
+                self._add(self._used(node, depth), node, depth)
+        return self
+
+    def _add(self, does: Does | None, node: ast.expr, depth: int) -> None:
+        if does:
+            self.uses.append(Use(does, node, depth))
+
+    def _assigned(self, target: ast.AST, depth: int) -> None:
+        if isinstance(target, ast.Tuple | ast.List):
+            for part in target.elts:
+                if isinstance(part, ast.Starred):
+                    self._add(Does.ESCAPE, part, depth)
+                else:
+                    self.follow(part, depth + 1)
+            return
+        readers = readers_of(self.project, target)
+        if readers is None and isinstance(target, ast.expr):
+            self._add(Does.ESCAPE, target, depth)
+        for reader in readers or ():
+            if isinstance(vars(reader).get("ctx"), ast.Store):  # x += ...
+                self._add(Does.RESIZE, reader, depth)
+            self.follow(reader, depth)
+
+    def _used(self, node: ast.expr, depth: int) -> Does | None:
+        holder = tree.parent(node)
+        if targets := tree.assigned_targets(node):
+            return self._stored(node, targets, depth)
+        match holder:
+            case ast.Subscript() if node is holder.value:
+                return self._subscripted(holder, depth)
+            case ast.Attribute(attr=method) if call := tree.call_of(holder):
+                if method in ("get", "pop", "setdefault"):
+                    self.follow(call, depth + 1)
+                return _METHODS.get(method, Does.ESCAPE)
+            case ast.For() | ast.comprehension() if node is holder.iter:
+                self.follow(holder.target, depth + 1)
+                return Does.READ
+            case ast.Call() | ast.keyword():
+                return self._passed(node, depth)
+            case ast.Compare(ops=[ast.In() | ast.NotIn()]) if node is not holder.left:
+                return Does.SEARCH
+            case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+                return (
+                    Does.MEASURE if None in map(tree.literal, holder.comparators) else Does.ESCAPE
+                )
+            case ast.BinOp() | ast.Compare() | ast.FormattedValue() | ast.AugAssign():
+                return Does.VALUE
+            case ast.Starred():
+                return Does.CONSUME
+            case ast.Dict(keys=keys, values=values) if (None, node) in zip(
+                keys, values, strict=True
+            ):
+                return Does.CONSUME
+            case ast.Expr():
+                return None
+        if _is_tested(node):
+            return Does.TEST
+        if isinstance(holder, ast.IfExp):
+            self.follow(holder, depth)
+            return Does.MERGE
+        if isinstance(holder, ast.Return) or (
+            isinstance(holder, ast.Tuple) and isinstance(tree.parent(holder), ast.Return)
+        ):
+            return Does.RETURN
+        return Does.ESCAPE
+
+    def _stored(self, node: ast.expr, targets: list[ast.expr], depth: int) -> Does | None:
+        does = None
+        for target in targets:
+            self.follow(target, depth)
+            if isinstance(target, ast.Tuple | ast.List):
+                does = Does.READ
+            elif isinstance(target, ast.Name) and any(
+                len(reaching(r)) > 1 for r in reads_of(target)
+            ):
+                does = Does.MERGE
+        return does
+
+    def _subscripted(self, subscript: ast.Subscript, depth: int) -> Does:
+        sliced = isinstance(subscript.slice, ast.Slice)
+        if isinstance(subscript.ctx, ast.Load):
+            if not sliced:
+                self.follow(subscript, depth + 1)
+            elif depth + 1 < self.levels:  # a new list, but of the same rows
+                self.follow(subscript, depth)
+            return Does.SLICE if sliced else Does.READ
+        if isinstance(tree.parent(subscript), ast.AugAssign) and depth + 1 < self.levels:
+            self._add(Does.RESIZE, subscript, depth + 1)
+        return Does.RESIZE if sliced or isinstance(subscript.ctx, ast.Del) else Does.STORE
+
+    def _passed(self, node: ast.expr, depth: int) -> Does:
+        holder = tree.parent(node)
+        call = tree.parent(holder) if isinstance(holder, ast.keyword) else holder
+        if isinstance(holder, ast.keyword) and holder.arg is None:
+            return Does.CONSUME
+        if not isinstance(call, ast.Call):
+            return Does.ESCAPE
+        library, _, name = (self.project.called(call) or "").partition(".")
+        if library == "builtins" and name in ("enumerate", "zip", "reversed"):
+            return self._iterated(call, node, depth)
+        if library in ("builtins", "numpy"):
+            return Does.NUMPY if library == "numpy" else _BUILTINS.get(name, Does.ESCAPE)
+        if name == "typed.List" or (
+            isinstance(call.func, ast.Attribute) and call.func.attr in ("extend", "update", "join")
+        ):
+            return Does.CONSUME
+        parameters = [site.parameter(node) for site in self.project.calls.targets(call)]
+        for parameter in filter(None, parameters):
+            self.parameters.append(parameter)
+            self.follow(parameter, depth)
+        return Does.PASS if parameters and all(parameters) else Does.ESCAPE
+
+    def _iterated(self, call: ast.Call, node: ast.expr, depth: int) -> Does:
+        """Follow `node` through `enumerate` and `zip` to the loop's own targets."""
+        path: list[int] = []
+        outer: ast.AST = call
+        while isinstance(outer, ast.Call) and (
+            name := (self.project.called(outer) or "").removeprefix("builtins.")
+        ) in ("enumerate", "zip", "reversed"):
+            if name != "reversed" and node in outer.args:
+                path.insert(0, 1 if name == "enumerate" else outer.args.index(node))
+            node, outer = outer, tree.parent(outer)
+        target = outer.target if isinstance(outer, ast.For | ast.comprehension) else None
+        for position in path:
+            parts = target.elts if isinstance(target, ast.Tuple | ast.List) else []
+            target = parts[position] if position < len(parts) else None
+        if target is None:
+            return Does.CONSUME
+        self.follow(target, depth + 1)
+        return Does.READ
+
+
+_COUNTERS = ("builtins.range", "numba.prange", "numpy.zeros", "numpy.empty", "numpy.ones")
+_INTEGER_ONLY = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
+
+
+def usage_of(project: Project, starts: Iterable[ast.AST], levels: int) -> Usage:
+    usage = Usage(project, levels)
+    for start in starts:
+        usage.follow(start)
+    return usage
+
+
+def readers_of(project: Project, target: ast.AST) -> list[ast.expr] | None:
+    """The expressions, in any module, that may read what a target is given; None if unknown."""
+    module = module_of(target)
+    if isinstance(target, ast.Attribute):
+        return _attribute_readers(project, target)
+    variable = variable_of(target)
+    if variable is None or isinstance(variable.scope.node, ast.ClassDef):
+        return None
+    found: list[ast.expr] = list(reads_of(target))
+    if variable.scope.parent is None:
+        for other in project.graph.dependents(module)[1:]:
+            found += (
+                n for n in _spellings(other, variable.name) if target in project.names.origins(n)
+            )
+    return found
+
+
+def _attribute_readers(project: Project, target: ast.Attribute) -> list[ast.expr] | None:
+    """Every `anything.name` counts, which errs on the side of too many."""
+    cls = receiver_class(target.value)
+    if cls is None or project.is_public(cls.module, target.attr):
+        return None
+    modules = {
+        m: None for c in project.classes.family(cls) for m in project.graph.dependents(c.module)
+    }
+    mentions = (node for module in modules for node in module.mentions(target.attr))
+    return [
+        node
+        for node in mentions
+        if isinstance(node, ast.Attribute)
+        and (isinstance(node.ctx, ast.Load) or isinstance(tree.parent(node), ast.AugAssign))
+        and project.calls.instance_of(node.value) in (None, *project.classes.family(cls))
+    ]
+
+
+def _spellings(module: Module, name: str) -> Iterator[ast.Name | ast.Attribute]:
+    renamed = (a.asname for i in module.imports for a in i.names if a.name == name and a.asname)
+    for spelling in [name, *renamed]:
+        yield from module.mentions(spelling)
+
+
+def _is_tested(node: ast.AST) -> bool:
+    """Whether only the truth of `node` matters."""
+    holder = tree.parent(node)
+    if isinstance(holder, ast.BoolOp):
+        return _is_tested(holder)
+    if isinstance(holder, ast.UnaryOp):
+        return isinstance(holder.op, ast.Not)
+    return node is getattr(holder, "test", None) or node in getattr(holder, "ifs", ())

@@ -1,0 +1,286 @@
+"""Keeping the meaning of list code once its list has become an array or a typed list."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reaching, reads_of
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of
+from numbafix.analysis.sharing import is_new
+from numbafix.analysis.usage import Does, Usage, Use, usage_of
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.list_forms import ListForm, Shape
+from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.type_names import numpy_dtype
+from numbafix.values import UNKNOWN, Array, options
+
+Change = Callable[[Patch], None]
+
+
+def adapt(patch: Patch, usage: Usage, form: ListForm) -> None:
+    """Rewrite each use that would otherwise mean something else, or decline."""
+    changes = _Idioms(patch.project, usage, form).changes()
+    for _, change in sorted(changes, key=lambda pair: -len(list(tree.ancestors(pair[0])))):
+        change(patch)
+    for parameter in usage.parameters:
+        if function := function_of(parameter):
+            patch.retype(function, parameter.arg, UNKNOWN)
+
+
+def suits(project: Project, usage: Usage, form: ListForm) -> bool:
+    """Whether all of these uses work as they stand."""
+    try:
+        return not _Idioms(project, usage, form).changes()
+    except Decline:
+        return False
+
+
+class _Idioms:
+    def __init__(self, project: Project, usage: Usage, form: ListForm) -> None:
+        self._project = project
+        self._usage = usage
+        self._form = form
+
+    def changes(self) -> list[tuple[ast.AST, Change]]:
+        found = ((use.node, self._change(use)) for use in self._usage.uses)
+        return [(node, change) for node, change in found if change]
+
+    def _change(self, use: Use) -> Change | None:
+        innermost = use.depth == self._form.levels - 1
+        is_array = self._form.is_array_at(use.depth)
+        match use.does:
+            case Does.MEASURE | Does.PASS:
+                return None
+            case Does.READ:
+                return self._reversal(use) if is_array else None
+            case Does.TEST:
+                return partial(_test_length, use.node) if is_array else None
+            case Does.TYPE_TEST:
+                return self._type_test(use, is_array)
+            case Does.STORE | Does.RESIZE | Does.REORDER:
+                return self._write(use, innermost, is_array)
+            case Does.SLICE:
+                return self._slice(use) if innermost else None
+            case Does.SEARCH | Does.CONSUME if innermost:
+                return None
+            case Does.NUMPY if innermost or self._form.shape is Shape.ARRAY:
+                return self._numpy(use, is_array)
+            case Does.VALUE if innermost:
+                return self._value(use, is_array)
+            case Does.MERGE if self._stays_in_the_family(use):
+                return None
+            case Does.RETURN if not self._is_changed_by_callers(use):
+                return partial(self._as_lists, use)
+            case Does.MERGE | Does.ESCAPE if innermost:
+                return self._kept(use)
+        raise Decline(
+            f"`{ast.unparse(use.node)}` is used as a whole in a way that needs plain lists",
+            use.node,
+        )
+
+    def _reversal(self, use: Use) -> Change | None:
+        call = use.holder
+        if self._project.called(call) != "builtins.reversed":
+            return None
+        return lambda patch: patch.replace(call, f"{patch.operand(use.node)}[::-1]")
+
+    def _type_test(self, use: Use, is_array: bool) -> Change | None:
+        call = use.holder
+        if is_array or not isinstance(call, ast.Call) or len(call.args) != 2:
+            raise Decline("its type is tested, and an array would take the other branch", use.node)
+        kinds = call.args[1].elts if isinstance(call.args[1], ast.Tuple) else [call.args[1]]
+        names = [self._project.qualified(kind) for kind in kinds]
+        if "numba.typed.List" in names or "builtins.list" not in names:
+            return None
+
+        def widen(patch: Patch) -> None:
+            spelled = [*map(patch.text, kinds), patch.names.of("numba.typed.List", call)]
+            patch.replace(call.args[1], f"({', '.join(spelled)})")
+
+        return widen
+
+    def _write(self, use: Use, innermost: bool, is_array: bool) -> Change | None:
+        holder = use.holder
+        if is_array and use.does is Does.RESIZE:
+            raise Decline("its length changes", use.node)
+        if isinstance(holder, ast.AugAssign):
+            if not innermost or not isinstance(holder.op, ast.Add):
+                raise Decline("a typed list has no such operator", holder)
+            return lambda patch: patch.replace(
+                holder, f"{patch.text(use.node)}.extend({patch.item(holder.value)})"
+            )
+        if (
+            isinstance(holder, ast.Subscript)
+            and isinstance(holder.slice, ast.Slice)
+            and isinstance(holder.ctx, ast.Store)
+        ):
+            raise Decline(
+                "a slice of it is assigned, which a typed list does only from another", holder
+            )
+        if innermost:
+            return None
+        call = tree.call_of(holder)
+        if isinstance(holder, ast.Attribute) and holder.attr not in ("append", "insert"):
+            if holder.attr not in ("pop", "reverse", "clear"):
+                raise Decline(
+                    f"`{holder.attr}` compares rows, which works only on plain lists", holder
+                )
+            return None
+        row = call.args[-1] if call else tree.assigned_value(holder)
+        if isinstance(getattr(holder, "ctx", None), ast.Del) or self._is_own_row(row):
+            return None
+        if row is None or not is_new(self._project, row) or self._form.levels > 2:
+            raise Decline("it is given a row that something else may hold too", holder)
+        return partial(self._as_row, row)
+
+    def _as_row(self, row: ast.expr, patch: Patch) -> None:
+        if self._form.shape is Shape.TYPED:
+            patch.wrap(row, f"{patch.names.of('numba.typed.List', row)}(")
+        else:
+            dtype = (
+                f", dtype={numpy_dtype(patch, self._form.dtype, row)}" if self._form.dtype else ""
+            )
+            patch.wrap(row, f"{patch.names.of('numpy.array', row)}(", f"{dtype})")
+
+    def _is_own_row(self, row: ast.AST | None) -> bool:
+        """Whether this moves one of the list's own rows, as a swap does."""
+        targets = tree.assigned_targets(row) if row else []
+        moved = {use.node for use in self._usage.doing(Does.ESCAPE)}
+        return row in moved or any(target in moved for target in targets)
+
+    def _slice(self, use: Use) -> Change | None:
+        """A slice of a list is a copy; of an array, a view."""
+        sliced = use.holder
+        onward = usage_of(self._project, [sliced], 1)
+        harmless = (Does.MEASURE, Does.READ, Does.SEARCH, Does.CONSUME, Does.PASS)
+        at_once = all(
+            u.node is sliced and u.does in (Does.MEASURE, Does.CONSUME) for u in onward.uses
+        )
+        recursive = [u for u in onward.uses if u not in self._usage.uses and u.node is not sliced]
+        if at_once or (
+            all(u.does in harmless for u in recursive)
+            and all(
+                u.does in harmless or self._stays_in_the_family(u)
+                for u in onward.uses
+                if u.node is sliced
+            )
+        ):
+            if at_once or not self._usage.writes or not self._form.is_array_at(use.depth):
+                return None
+            return lambda patch: self._copy(sliced, patch)
+        return lambda patch: _to_list(sliced, patch)
+
+    def _copy(self, sliced: ast.AST, patch: Patch) -> None:
+        assert isinstance(sliced, ast.Subscript)
+        whole = ast.unparse(sliced.slice) == ":"
+        patch.replace(sliced, f"{patch.text(sliced.value if whole else sliced)}.copy()")
+
+    def _numpy(self, use: Use, is_array: bool) -> Change | None:
+        call = use.holder
+        name = self._project.called(call)
+        if name == "numpy.asarray" and self._usage.writes:
+            raise Decline("`np.asarray` copies a list but not an array", call)
+        if not is_array:
+            return None if name == "numpy.asarray" else partial(_to_list, use.node)
+        if name != "numpy.array" or not isinstance(call, ast.Call):
+            return None
+        dtype = tree.argument(call, 1, "dtype")  # compiled `np.array` takes no array
+        return lambda patch: patch.replace(
+            call,
+            patch.operand(use.node) + (f".astype({patch.text(dtype)})" if dtype else ".copy()"),
+        )
+
+    def _value(self, use: Use, is_array: bool) -> Change | None:
+        holder = use.holder
+        if isinstance(holder, ast.Attribute) and holder.attr != "copy" and not is_array:
+            return None
+        if (
+            isinstance(holder, ast.Attribute)
+            and holder.attr == "copy"
+            and (call := tree.call_of(holder))
+        ):
+            return lambda patch: patch.replace(
+                call, f"{patch.names.of('builtins.list', call)}({patch.text(use.node)})"
+            )
+        operands = [
+            n for n in ast.iter_child_nodes(holder) if isinstance(n, ast.expr) and n is not use.node
+        ]
+        if isinstance(holder, ast.BinOp | ast.Compare | ast.AugAssign) and is_array:
+            if any(isinstance(self._project.type_of(other), Array) for other in operands):
+                return None  # NumPy made an array of the list here anyway
+        self._require_lists_only(use)
+        return partial(_to_list, use.node)
+
+    def _require_lists_only(self, use: Use) -> None:
+        """`list(x) * 2` would change the meaning for a caller that passes an array."""
+        if any(isinstance(option, Array) for option in options(self._project.type_of(use.node))):
+            raise Decline(
+                "it is an array in some calls, and this operation means something else then",
+                use.node,
+            )
+
+    def _kept(self, use: Use) -> Change | None:
+        """The list goes somewhere that is not followed, so a copy of it goes instead."""
+        holder = use.holder
+        moved = isinstance(use.node, ast.Subscript) and isinstance(use.node.ctx, ast.Store)
+        own = {u.node for u in self._usage.uses if u.depth == use.depth - 1}
+        if moved and getattr(use.node, "value", None) in own:
+            return None
+        if isinstance(holder, ast.Call) and getattr(holder.func, "value", None) in own:
+            return None
+        if self._usage.writes:
+            raise Decline("it is kept elsewhere while it is also changed", use.node)
+        kept = (
+            tree.assigned_value(use.node)
+            if isinstance(vars(use.node).get("ctx"), ast.Store)
+            else use.node
+        )
+        if kept is None or isinstance(holder, ast.Attribute):
+            raise Decline("it is used in a way that is not understood", use.node)
+        self._require_lists_only(use)
+        return partial(_to_list, kept)
+
+    def _stays_in_the_family(self, use: Use) -> bool:
+        """Whether every value that meets this one in a variable is converted in the same way."""
+        family = {other.node for other in self._usage.uses if other.depth == use.depth}
+        if use.does is not Does.MERGE:
+            return False
+        if isinstance(use.holder, ast.IfExp):
+            return {use.holder.body, use.holder.orelse} <= family
+        targets = [t for t in tree.assigned_targets(use.node) if isinstance(t, ast.Name)]
+        rivals = {b for target in targets for read in reads_of(target) for b in reaching(read)}
+        loops = {getattr(u.holder, "target", None) for u in self._usage.doing(Does.READ)}
+        return all(
+            b in loops or tree.assigned_value(b) in family for b in rivals if b not in targets
+        )
+
+    def _is_changed_by_callers(self, use: Use) -> bool:
+        function = function_of(use.node)
+        calls = [site.call for site in self._project.calls.to(function)] if function else []
+        return bool(usage_of(self._project, calls, self._form.levels - use.depth).writes)
+
+    def _as_lists(self, use: Use, patch: Patch) -> None:
+        self._require_lists_only(use)
+        levels = self._form.levels - use.depth
+        if levels > 2:
+            raise Decline("it is returned as lists three deep", use.node)
+        if levels == 1:
+            _to_list(use.node, patch)
+        else:
+            row = patch.names.fresh("row", use.node)
+            patch.replace(use.node, f"[list({row}) for {row} in {patch.text(use.node)}]")
+
+
+def _to_list(node: ast.AST, patch: Patch) -> None:
+    assert isinstance(node, ast.expr)
+    patch.wrap(node, f"{patch.names.of('builtins.list', node)}(")
+
+
+def _test_length(node: ast.expr, patch: Patch) -> None:
+    holder = tree.parent(node)
+    if isinstance(holder, ast.UnaryOp):
+        patch.replace(holder, f"len({patch.text(node)}) == 0")
+    else:
+        patch.wrap(node, "len(", ") > 0")

@@ -1,0 +1,244 @@
+"""Moving methods' bodies into module-level functions, behind thin wrappers."""
+
+import ast
+from contextlib import suppress
+
+from numbafix.analysis import tree
+from numbafix.analysis.calls import CallSite
+from numbafix.analysis.methods import MethodCall, Path, mangled, method_use
+from numbafix.analysis.scopes import Function, variable_of
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.method_state import State, States
+from numbafix.rewrite.patch import Patch, parameter_span
+
+
+def extract(method: Function, patch: Patch) -> None:
+    """Extract a method along with those that it calls, and the compiled ones that call these."""
+    states = States(patch.project)
+    states[method]
+    others = [
+        f
+        for f in patch.project.cpu_functions(method.module)
+        if f.receiver and f.node.decorator_list
+    ]
+    for other in others * 2:
+        if any(call.callee in states for call in method_use(patch.project, other).calls):
+            with suppress(Decline):  # that method's own finding will say why
+                probe = States(patch.project)
+                probe[other]
+                states.update(probe)
+    names = {f: patch.names.fresh_global(_function_name(f), f.module) for f in states}
+    for state in states.values():
+        _Extraction(patch, state, states, names).run()
+
+
+def _function_name(method: Function) -> str:
+    owner = layout.snake_case(vars(method.parent.node)["name"]).strip("_")
+    return f"_{owner}_{method.name.strip('_')}"
+
+
+class _Extraction:
+    def __init__(
+        self, patch: Patch, state: State, states: States, names: dict[Function, str]
+    ) -> None:
+        self._patch = patch
+        self._state = state
+        self._states = states
+        self._names = names
+        self._method = state.method
+        self._jit = patch.project.jit(state.method)
+        self._locals = {
+            path: self._local_name(path) for path in dict.fromkeys(state.inputs + state.outputs)
+        }
+
+    def run(self) -> None:
+        patch, method = self._patch, self._method
+        for access in self._state.use.accesses:
+            patch.replace(access.node, self._locals[access.path])
+        for call in sorted(self._state.use.calls, key=lambda call: tree.end(call.node)):
+            self._redirect(call)
+        if self._state.outputs:
+            for statement in method.own(ast.Return):
+                patch.replace(statement, self._exit(statement.value))
+        function = (
+            self._as_alias()
+            if self._jit and not method.receiver and not self._locals
+            else self._as_wrapper()
+        )
+        home: ast.stmt = method.node
+        while isinstance(holder := tree.parent(home), ast.ClassDef):
+            home = holder
+        patch.before_definition(home, function)
+
+    def _as_alias(self) -> str:
+        """A compiled static method moves whole, and stays the same compiled object."""
+        patch, method, name = self._patch, self._method, self._names[self._method]
+        source = method.module.source
+        header = source.text[
+            parameter_span(method)[0] - 1 : source.line_start(method.node.body[0].lineno)
+        ]
+        if any(_reads_class_scope(n, method) for n in ast.walk(method.node.args)):
+            return self._as_wrapper()
+        header = layout.shifted(header.rstrip(), source.indent(method.node.lineno), "")
+        body = patch.lines(method.node.body[0], method.node.body[-1])
+        function = f"{self._decorator()}\ndef {name}{header}\n{layout.indented(body.rstrip())}"
+        self._overwrite(
+            source.first_line(method.node), f"{method.name} = staticmethod({name})", method.node
+        )
+        return function
+
+    def _as_wrapper(self) -> str:
+        patch, method = self._patch, self._method
+        source, body = method.module.source, method.node.body
+        docstring = tree.docstring_of(method.node)
+        statements = body[1:] if docstring else body
+        if not statements:
+            raise Decline(f"`{method.name}` has no body to compile", method.node)
+        above = source.first_line(statements[0])
+        while source.line(above - 1).strip()[:1] in ("", "#") and (
+            not docstring or above - 1 > tree.end(docstring)[0]
+        ):
+            above -= 1
+        code = patch.lines(statements[0], statements[-1], above=above).strip("\n")
+        if self._state.outputs and not tree.always_exits(statements):
+            code += f"\n{self._exit(None)}"
+        parameters = [
+            *(self._locals[path] for path in self._state.inputs),
+            *self._own(annotated=True),
+        ]
+        header = layout.bracketed(f"def {self._names[method]}", parameters, ":")
+        function = f"{self._decorator()}\n{header}\n{layout.indented(code)}"
+        self._overwrite(above, self._wrapper_body(statements[0]), statements[0])
+        if self._jit:
+            first, last = self._jit.node.lineno, tree.end(self._jit.node)[0]
+            patch.splice(method.module, source.line_start(first), source.line_start(last + 1), "")
+        return function
+
+    def _overwrite(self, first_line: int, code: str, beside: ast.stmt) -> None:
+        source = self._method.module.source
+        end = source.line_start(tree.end(self._method.node)[0] + 1)
+        new = self._patch.render(code, beside)
+        self._patch.splice(self._method.module, source.line_start(first_line), end, new, whole=True)
+
+    def _decorator(self) -> str:
+        """As written, with its comment. A plain helper stays plain for its Python callers."""
+        if self._jit is None:
+            return "@" + self._patch.names.of(
+                "numba.extending.register_jitable", self._method.parent.node
+            )
+        source, node = self._method.module.source, self._jit.node
+        rest = source.text[source.span(node)[1] : source.line_start(tree.end(node)[0] + 1)]
+        text = layout.shifted(source.segment(node), source.indent(node.lineno), "")
+        return f"@{text}{rest.rstrip()}"
+
+    def _wrapper_body(self, at: ast.stmt) -> str:
+        state = self._state
+        arguments = [*map(self._spelled, state.inputs), *self._own(annotated=False)]
+        name, used = (
+            self._names[self._method],
+            self._method.node.col_offset // max(len(self._method.module.source.indent_unit), 1) * 4
+            + 4,
+        )
+        if not state.outputs:
+            return layout.bracketed(
+                f"return {name}" if _has_result(self._method) else name, arguments, used=used
+            )
+        result = [self._patch.names.fresh("result", at)] if _has_result(self._method) else []
+        targets = ", ".join([*result, *map(self._spelled, state.outputs)])
+        return "\n".join(
+            [
+                layout.bracketed(f"{targets} = {name}", arguments, used=used),
+                *(f"return {r}" for r in result),
+            ]
+        )
+
+    def _own(self, *, annotated: bool) -> list[str]:
+        """The method's parameters, without defaults: the wrapper supplies those."""
+        method = self._method
+
+        def spelled(parameter: ast.arg) -> str:
+            note = parameter.annotation
+            keep = (
+                annotated
+                and note
+                and not any(
+                    _reads_class_scope(n, method) or _names_class(n, method) for n in ast.walk(note)
+                )
+            )
+            return f"{parameter.arg}: {self._patch.text(note)}" if keep and note else parameter.arg
+
+        rest = [f"*{method.node.args.vararg.arg}"] if method.node.args.vararg else []
+        return [spelled(p) for p in method.parameters if p is not method.receiver] + rest
+
+    def _exit(self, value: ast.expr | None) -> str:
+        result = [self._patch.item(value) if value else "None"] if _has_result(self._method) else []
+        return "return " + ", ".join(
+            [*result, *(self._locals[path] for path in self._state.outputs)]
+        )
+
+    def _redirect(self, call: MethodCall) -> None:
+        patch, inner = self._patch, self._states[call.callee]
+        state = [self._locals[path] for path in inner.inputs]
+        patch.replace(call.node.func, self._names[call.callee])
+        site = CallSite(call.node, call.callee, bound=call.callee.receiver is not None)
+        own = [p for p in call.callee.parameters if p is not call.callee.receiver]
+        if call.node.keywords or (len(call.node.args) < len(own) and not site.opaque):
+            given = [self._argument(site, parameter) for parameter in own]
+            patch.edit_arguments(call.node, lambda _: state + given)
+        elif state:
+            patch.edit_arguments(call.node, lambda given: state + given)
+        if inner.outputs:
+            self._receive(call, [self._locals[path] for path in inner.outputs])
+
+    def _argument(self, site: CallSite, parameter: ast.arg) -> str:
+        value, default = site.argument(parameter), site.function.default(parameter)
+        if value is None and (site.opaque or default is None or tree.literal(default) is ...):
+            raise Decline(f"the value of `{parameter.arg}` in this call is not in sight", site.call)
+        return self._patch.text(value or default or parameter)
+
+    def _receive(self, call: MethodCall, rebound: list[str]) -> None:
+        """Take over the attributes that a callee hands back."""
+        patch, statement = self._patch, tree.statement_of(call.node)
+        has_result = _has_result(call.callee)
+        if isinstance(statement, ast.Expr) and statement.value is call.node:
+            ignored = [patch.names.fresh("_", statement)] if has_result else []
+            patch.replace(statement, f"{', '.join(ignored + rebound)} = {patch.text(call.node)}")
+            return
+        if obstacle := hoisting_obstacle(patch.project, call.node):
+            raise Decline(f"`{call.callee.name}` rebinds attributes, but {obstacle}", call.node)
+        if isinstance(statement, ast.AugAssign) and patch.text(statement.target) in rebound:
+            raise Decline(f"`{call.callee.name}` rebinds what this statement updates", call.node)
+        result = [patch.names.fresh("value", statement)] if has_result else []
+        patch.before(statement, f"{', '.join(result + rebound)} = {patch.text(call.node)}")
+        patch.replace(call.node, result[0] if result else "None")
+
+    def _local_name(self, path: Path) -> str:
+        plain = "_".join(self._unmangled(part).strip("_") for part in path[1:])
+        wanted = plain.lower() if plain.isupper() and len(plain) > 1 else plain
+        return self._patch.names.fresh(
+            wanted, self._method.node.body[0], otherwise=f"self_{wanted}"
+        )
+
+    def _spelled(self, path: Path) -> str:
+        receiver = self._method.receiver
+        root = receiver.arg if receiver and path[0] == "self" else path[0]
+        return ".".join([root, *map(self._unmangled, path[1:])])
+
+    def _unmangled(self, name: str) -> str:
+        short = name[name.find("__") :] if "__" in name else name
+        return short if mangled(short, self._method.parent) == name else name
+
+
+def _has_result(method: Function) -> bool:
+    return any(statement.value for statement in method.own(ast.Return))
+
+
+def _reads_class_scope(node: ast.AST, method: Function) -> bool:
+    variable = variable_of(node) if isinstance(node, ast.Name) else None
+    return variable is not None and variable.scope is method.parent
+
+
+def _names_class(node: ast.AST, method: Function) -> bool:
+    return isinstance(node, ast.Name) and node.id == vars(method.parent.node)["name"]

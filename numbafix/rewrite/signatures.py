@@ -1,0 +1,53 @@
+"""Keeping a function's signature and annotations true when a parameter's type changes."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import sole_value
+from numbafix.analysis.scopes import Function
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch
+from numbafix.values import Array, ListOf, Type
+
+
+def redeclare(patch: Patch, function: Function, parameter: ast.arg, new: Type) -> None:
+    jit = patch.project.jit(function)
+    if jit and jit.signatures:
+        if any(patch.project.is_compiled(site.call) for site in patch.project.calls.to(function)):
+            raise Decline("it has a signature, which compiled callers rely on", jit.signatures[0])
+        for signature in jit.signatures:
+            _in_signature(patch, signature, function.parameters.index(parameter), new)
+    annotation = parameter.annotation
+    if annotation and isinstance(new, Array) and not patch.project.hidden_callers(function):
+        if ast.unparse(annotation).lower().removeprefix("typing.").startswith("list"):
+            patch.replace(annotation, patch.names.of("numpy.ndarray", function.node))
+
+
+def _in_signature(patch: Patch, signature: ast.expr, position: int, new: Type) -> None:
+    text = tree.literal(signature)
+    parsed = ast.parse(text.strip(), mode="eval").body if isinstance(text, str) else signature
+    parts = getattr(parsed, "args", None) or getattr(parsed, "elts", [])
+    if position >= len(parts) or sole_value(signature):
+        raise Decline("its signature is defined elsewhere", signature)
+    old = parts[position]
+    if isinstance(text, str):
+        parts[position] = ast.parse(_spelled(old, new, "ListType"), mode="eval").body
+        quote = patch.text(signature)[-1]
+        patch.replace(signature, f"{quote}{ast.unparse(parsed)}{quote}")
+    else:
+        typed = "" if isinstance(new, Array) else patch.names.of("numba.types.ListType", old)
+        patch.replace(old, _spelled(old, new, typed))
+
+
+def _spelled(old: ast.expr, new: Type, list_type: str) -> str:
+    """The new type, with the innermost one spelled as the signature spelled it."""
+    item = old
+    while isinstance(item, ast.Call) and ast.unparse(item.func).endswith("List") and item.args:
+        item = item.args[0]
+    if item is old:
+        raise Decline("its signature does not name the list type in a way that can be edited")
+    if isinstance(new, Array) and new.ndim:
+        return f"{ast.unparse(item)}[{':, ' * (new.ndim - 1)}::1]"
+    inner = new.item if isinstance(new, ListOf) else None
+    nested = isinstance(old, ast.Call) and item is not old.args[0]
+    return f"{list_type}({_spelled(old.args[0], inner, list_type) if nested and inner and isinstance(old, ast.Call) else ast.unparse(item)})"
