@@ -86,7 +86,9 @@ SIZE_FROM_ARGUMENTS = Example(
 )
 
 
-@rule("cuda-allocation", "cuda", Severity.ERROR, [CONSTANT_SIZE, SIZE_FROM_ARGUMENTS])
+@rule(
+    "cuda-allocation", "cuda", Severity.ERROR, [CONSTANT_SIZE, SIZE_FROM_ARGUMENTS], everywhere=True
+)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Code that runs on the GPU makes a new array or list.
 

@@ -43,7 +43,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("cuda-numpy-function", "cuda", Severity.ERROR, [EXAMPLE])
+@rule("cuda-numpy-function", "cuda", Severity.ERROR, [EXAMPLE], everywhere=True)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Code that runs on the GPU calls a NumPy function that the CUDA target lacks.
 

@@ -45,7 +45,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("cuda-returned-value", "cuda", Severity.ERROR, [EXAMPLE])
+@rule("cuda-returned-value", "cuda", Severity.ERROR, [EXAMPLE], everywhere=True)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A kernel returns a value, or a device function returns an array that it was not given.
 

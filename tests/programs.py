@@ -42,6 +42,12 @@ def as_files(program):
     return {path: dedent(text).lstrip("\n") for path, text in files.items()}
 
 
+def with_kernel(kernel, caller):
+    """A program of an `@njit` function, and the code that calls it."""
+    head = "import numpy as np\nfrom numba import njit\n\n\n@njit\n"
+    return f"{head}{dedent(kernel).strip()}\n\n\n{dedent(caller).strip()}\n"
+
+
 def same_output(left, right):
     """Floats may differ in their last digits; all else is exact."""
     a, b = NUMBER.split(left), NUMBER.split(right)

@@ -217,6 +217,10 @@ class ExpressionWriter(ArrayWriter):
             if atom.axis is None:
                 self._texts[argument] = self.number(argument)
                 return layout.as_operand(self._texts[argument])
+            in_test = isinstance(tree.statement_of(call), ast.If | ast.While)
+            if (in_test or not _is_unconditional(call)) and not self.is_touched(argument):
+                shape = self.body[argument].shape or ()  # no statement can go before the call
+                return self.buffers.length(self.out.patch.operand(argument), shape, atom.axis)
             return layout.as_operand(self.view(argument).lengths[atom.axis])
 
         return [length.spell(spell) for length in shape]

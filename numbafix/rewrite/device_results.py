@@ -17,6 +17,8 @@ _BY_HAND = "give it an output array as a parameter, store into that, and read it
 
 
 class FunctionWriter(StatementWriter):
+    _drops_result = False  # of a kernel, which no launch looks at
+
     def rewrite_body(self) -> bool:
         self._promoted: dict[
             ast.AST, ast.Name
@@ -105,6 +107,15 @@ class FunctionWriter(StatementWriter):
                 statement,
             )
         returned = [r.value for r in body.returns if r.value]
+        launches = self.code.launches(body.function)
+        unused = all(isinstance(tree.parent(site.call), ast.Expr) for site in launches)
+        if (
+            launches
+            and unused
+            and all(tree.is_simple(r) and not body.is_fresh(body[r]) for r in returned)
+        ):
+            self._drops_result = True
+            return
         name = self._promote(returned)
         site = next(iter(self._promoted), None)
         form = body.forms.get(site) if isinstance(site, ast.expr) else None
@@ -134,7 +145,11 @@ class FunctionWriter(StatementWriter):
 
     def _replace(self, statement: ast.stmt) -> bool:
         outputs = self.interface.outputs
-        if not (outputs and isinstance(statement, ast.Return) and statement.value):
+        if not (
+            (outputs or self._drops_result)
+            and isinstance(statement, ast.Return)
+            and statement.value
+        ):
             return super()._replace(statement)
         promoted = {name.id for name in self._promoted.values()}
         for position, need in outputs.items():

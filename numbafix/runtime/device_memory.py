@@ -130,6 +130,10 @@ class Watched(np.ndarray[Any, Any]):
         return plain[()] if plain.ndim == 0 else plain
 
 
+def unwatched(value: Any) -> Any:
+    return value.view(np.ndarray) if type(value) is Watched else value
+
+
 def _addresses(array: Any, index: Any) -> list[int]:
     start: int = array.ctypes.data
     indices = index if type(index) is tuple else (index,)

@@ -14,6 +14,8 @@ import numpy as np
 
 from .device_memory import Watched, extent
 
+_STACK_BYTES = 1 << 19  # a block of 1024 threads would otherwise reserve 8 GB
+
 
 class Dim3(NamedTuple):
     x: int = 1
@@ -98,7 +100,11 @@ class Block:
 
     def _pass_on(self) -> None:
         if self._unstarted:
-            threading.Thread(target=self._start_more_threads, daemon=True).start()
+            usual = threading.stack_size(_STACK_BYTES)
+            try:
+                threading.Thread(target=self._start_more_threads, daemon=True).start()
+            finally:
+                threading.stack_size(usual)
             return
         if not self._released:
             self._released, self._waiting, self._votes = deque(self._waiting), [], []
@@ -112,6 +118,7 @@ class Block:
 class Launch:
     """One run of a kernel. `races` maps an array's name to the first race in it."""
 
+    RAISED_IN_KERNEL = "__numbafix_in_kernel__"  # an attribute that such an exception gets
     current: Launch | None = None
 
     def __init__(self, grid: Grid) -> None:
@@ -137,6 +144,9 @@ class Launch:
                 for index in self.grid.blocks.indices():
                     self.block = Block(index, self.grid.threads, body)
                     self.block.run()
+        except Exception as error:
+            setattr(error, self.RAISED_IN_KERNEL, True)
+            raise
         finally:
             Launch.current = Watched.report = None
 

@@ -13,9 +13,14 @@ from typing import Any
 from .job import job
 
 _hooks: dict[str, list[Callable[[Any], None]]] = {}
+_preparations: dict[str, Callable[[], None]] = {}
 
 
-def when_imported(name: str, hook: Callable[[Any], None]) -> None:
+def when_imported(
+    name: str, hook: Callable[[Any], None], beforehand: Callable[[], None] | None = None
+) -> None:
+    if beforehand:
+        _preparations[name] = beforehand
     if name in sys.modules:
         hook(sys.modules[name])
     else:
@@ -78,6 +83,7 @@ class _HookedLoader:
 
     def exec_module(self, module: Any) -> None:
         module.__loader__ = module.__spec__.loader = self._loader
+        _preparations.pop(module.__name__, lambda: None)()
         self._loader.exec_module(module)
         for hook in _hooks.pop(module.__name__, []):
             hook(module)
