@@ -28,11 +28,17 @@ def ask_compiler(runner: Runner, files: Files, recording: Recording) -> Observat
         for fact in facts
         if fact.kind == "compiled" and fact.key
     }
+    under_numba = f"`{runner.command}`, run under Numba,"
+    unexplained = None if rejections else ending.failure
+    cut_short = [f"{under_numba} {ending.stopped}; the rest was not compiled"] * bool(
+        ending.stopped
+    )
     return replace(
         observed,
         compiled=frozenset(succeeded - {rejection.function for rejection in rejections}),
         rejections=rejections,
-        notes=(*observed.notes, *_notes(runner.command, ending, explained=bool(rejections))),
+        failure=observed.failure or (unexplained and f"{under_numba} {unexplained}"),
+        notes=(*observed.notes, *cut_short),
     )
 
 
@@ -45,9 +51,3 @@ def _rejections(facts: list[Fact], ending: Ending) -> Iterator[Rejection]:
     if last and last.key and ending.failure:
         key = FunctionKey(*last.key)
         yield Rejection(key, key.path, last.value, f"The compiler itself {ending.failure}")
-
-
-def _notes(command: str, ending: Ending, *, explained: bool) -> Iterator[str]:
-    outcome = ending.stopped or (None if explained else ending.failure)
-    if outcome:
-        yield f"under Numba, `{command}` {outcome}; what it did not reach was not compiled"
