@@ -35,7 +35,7 @@ def record(runner: Runner, files: Files | None = None) -> Recording:
         key: tuple(fact.value for fact in found if fact.kind == "sample")
         for key, found in facts.items()
     }
-    failure = _failure(runner.command, ending, reached=bool(functions))
+    failure = ending.failure and f"`{runner.command}`, run as plain Python, {ending.failure}"
     notes = tuple(_notes(runner.command, ending, linked, facts))
     return Recording(Observations(functions, failure=failure, notes=notes), samples)
 
@@ -48,20 +48,13 @@ def by_function(facts: Iterable[Fact]) -> dict[FunctionKey, list[Fact]]:
     return dict(sorted(found.items()))
 
 
-def _failure(command: str, ending: Ending, reached: bool) -> str | None:
-    if ending.failure:
-        return f"`{command}`, run as plain Python, {ending.failure}"
-    if not reached:
-        stopped = f" {ending.stopped}, and" if ending.stopped else ""
-        return f"`{command}`{stopped} never reached a jitted function of this project"
-    return None
-
-
 def _notes(
     command: str, ending: Ending, linked: int, facts: Mapping[FunctionKey, list[Fact]]
 ) -> Iterable[str]:
     if ending.stopped:
         yield f"`{command}` {ending.stopped}; what it showed until then is used"
+    if not facts and not ending.failure:
+        yield f"`{command}` never reached a jitted function of this project"
     if linked:
         yield f"{linked} data file(s) did not fit in the temporary copy, and were linked"
     for key, found in facts.items():

@@ -38,7 +38,7 @@ class Copy:
                     continue
                 if entry.is_symlink():
                     self._link(folder / entry.name)
-                elif entry.is_dir() and _is_installed(Path(entry.path)):
+                elif entry.is_dir() and is_foreign(Path(entry.path)):
                     os.symlink(entry.path, self.target / folder / entry.name)
                 elif entry.is_dir():
                     pending.append(folder / entry.name)
@@ -80,7 +80,8 @@ class Copy:
                 path.chmod(mode)
 
 
-def _is_installed(folder: Path) -> bool:
+def is_foreign(folder: Path) -> bool:
+    """Whether a folder holds installed packages, and none of the project."""
     markers = (folder / "pyvenv.cfg", folder / "conda-meta")
     return folder.name == "node_modules" or any(map(os.path.exists, markers))
 

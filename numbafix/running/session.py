@@ -10,7 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -75,7 +75,7 @@ class Session:
         self._root = runner.root.resolve()
         self._cleanup = contextlib.ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
-        self._deadline = 0.0
+        self._started = self._seconds = 0.0
         try:
             self._prepare(files, {"mode": mode, "hooks": list(hooks), "linger": True} | job)
         except BaseException:
@@ -163,7 +163,7 @@ class Session:
     def start(self, command: str | None) -> None:
         """Start the command, or with None a bare interpreter."""
         command = self.scripts_command() if command is None else self._in_copy(command)
-        self._deadline = time.monotonic() + self.runner.limits.seconds
+        self._started, self._seconds = time.monotonic(), self.runner.limits.seconds
         with open(self.folder / "out", "ab") as output, open(self.folder / "err", "ab") as errors:
             self._process = self._spawn(command, output.fileno(), errors.fileno())
 
@@ -181,6 +181,10 @@ class Session:
             process_group=self._guard.pid,
         )
 
+    def shorten(self, seconds: float) -> None:
+        """Give the command less time than its limit, counted from its start."""
+        self._seconds = min(self._seconds, seconds)
+
     def wait(self) -> Ending:
         assert self._process is not None
         stopped = None
@@ -192,8 +196,8 @@ class Session:
 
     def _bound_hit(self) -> str | None:
         limits = self.runner.limits
-        if time.monotonic() > self._deadline:
-            return f"was stopped after {limits.seconds:g} s"
+        if time.monotonic() > self._started + self._seconds:
+            return f"was stopped after {round(self._seconds, 1):g} s"
         if (
             sum((self.folder / name).stat().st_size for name in ("out", "err"))
             > limits.output_bytes
@@ -217,6 +221,15 @@ class Session:
         with open(self.folder / name, "rb") as file:
             text = file.read(self.runner.limits.output_bytes).decode(errors="replace")
         return text.replace(str(self.copy), str(self._root))
+
+    def written(self) -> Iterator[str]:
+        """The files of the copy, hidden ones aside, that the command has made or changed."""
+        prepared = (self.folder / "job.json").stat().st_mtime_ns
+        for folder, inner, names in os.walk(self.copy):
+            inner[:] = sorted(name for name in inner if not name.startswith("."))
+            for path in (Path(folder, name) for name in sorted(names)):
+                if not path.is_symlink() and path.stat().st_mtime_ns > prepared:
+                    yield path.relative_to(self.copy).as_posix()
 
     def facts(self) -> list[list[Fact]]:
         """The journal of each process, in the order of their starts."""

@@ -195,9 +195,9 @@ class _Freezer:
             return {}
         if isinstance(value, TypedDict) or not isinstance(value, dict):
             return self._typed(TypedDict(), value)  # type: ignore[no-any-return]
-        other, emptied = OtherDict(), copy.copy(value)
-        emptied.clear()
-        other.declared = _pickled(emptied)
+        other, cleared = OtherDict(), copy.copy(value)
+        cleared.clear()
+        other.declared = _pickled(cleared)
         return other
 
     def _reference(self, value: Any) -> Ref | None:
@@ -296,16 +296,20 @@ def _build(value: Any, made: dict[int, Any]) -> Any:
     return type(value)(thaw(item, made) for item in value)
 
 
+def emptied(value: Any) -> Any:
+    """A new frozen list or dict of the same declared type."""
+    empty = type(value)()
+    if hasattr(value, "declared"):
+        empty.declared = value.declared
+    return empty
+
+
 def _empty(value: Any) -> Any:
     declared = getattr(value, "declared", None)
     if isinstance(value, OtherDict):
         return pickle.loads(declared) if declared else {}
-    if not isinstance(value, TypedList | TypedDict):
-        return type(value)()
-    if job.mode != "compiled":
-        empty = type(value)()
-        empty.declared = declared
-        return empty
+    if job.mode != "compiled" or not isinstance(value, TypedList | TypedDict):
+        return emptied(value)
     from numba.typed import Dict, List
 
     if isinstance(value, TypedList):

@@ -40,7 +40,7 @@ class Fact(NamedTuple):
 class Sample(NamedTuple):
     """One recorded call. Its values are frozen."""
 
-    ordinal: int
+    ordinal: int  # among the calls from Python, or among those from jitted code
     arguments: dict[str, Any]  # only those that were passed
     inner: bool  # made by jitted code
     globals: dict[str, Any]  # the data that the function reads by name

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+import signal
 from typing import Any
 
-from . import lookup
-from .job import job
+from . import device, lookup
+from .job import Key, job, tell
+
+
+class NewSignature(Exception):
+    """A function that is compiled already would have to be compiled for other types."""
+
+
+class _State:
+    depth = 0
+    refused: Key | None = None  # the function that Numba last refused to compile or to call
+    known_types_only = False
+
+
+state = _State()
 
 
 def install(numba: Any) -> None:
     dispatcher = numba.core.dispatcher.Dispatcher
-    initialise = dispatcher.__init__
+    initialise, compile_for = dispatcher.__init__, dispatcher.compile
 
     def registering(self: Any, py_func: Any, *args: Any, **kwargs: Any) -> None:
         initialise(self, py_func, *args, **kwargs)
@@ -18,9 +32,40 @@ def install(numba: Any) -> None:
         if not kwargs.get("targetoptions", {}).get("no_cpython_wrapper"):
             lookup.register(py_func, self)
 
-    dispatcher.__init__ = registering
+    def compiling(self: Any, signature: Any) -> Any:
+        key = None if state.depth else lookup.key_of(self.py_func)
+        if key and state.known_types_only and self.overloads:
+            raise NewSignature
+        state.depth += 1
+        try:
+            return compile_for(self, signature)
+        except Exception as error:
+            if key and type(error).__name__ != "ForceLiteralArg":
+                state.refused = key
+                tell("refused", key)
+            raise
+        finally:
+            state.depth -= 1
+
+    dispatcher.__init__, dispatcher.compile = registering, compiling
+    _stop_clock_while_compiling(numba.core.event)
     if job.seed is not None:
         seed(job.seed)
+
+
+def _stop_clock_while_compiling(event: Any) -> None:
+    """A trial's time limit is for running. Compiling may take far longer."""
+    left: list[float] = []
+
+    class Pause(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: Any) -> None:
+            left.append(signal.setitimer(signal.ITIMER_PROF, 0)[0])
+
+        def on_end(self, _: Any) -> None:
+            if left:
+                signal.setitimer(signal.ITIMER_PROF, left.pop())
+
+    event.register("numba:compiler_lock", Pause())
 
 
 def seed(value: int) -> None:
@@ -34,14 +79,15 @@ def seed(value: int) -> None:
     _helperlib.rnd_set_state(_helperlib.rnd_get_py_state_ptr(), (words[-1], list(words[:-1])))
 
 
-def compiled_as(path: str, qualname: str) -> str:
-    """ "native", "object mode", or "nothing" for a function that Numba has not compiled."""
+def why_not_native(path: str, qualname: str) -> str | None:
     found = lookup.function(path, qualname)
+    if device.was_compiled(path, qualname):
+        return None
     found = getattr(found, "gufunc_builder", found)
     found = getattr(found, "nb_func", None) or getattr(found, "_dispatcher", found)
     if type(found).__name__ in ("ufunc", "CFunc"):
-        return "native"
+        return None
     results = list(getattr(found, "overloads", {}).values())
     if any(getattr(result, "objectmode", False) for result in results):
-        return "object mode"
-    return "native" if results else "nothing"
+        return "runs in object mode"
+    return None if results else device.missing_compiler() or "was never compiled"

@@ -128,7 +128,7 @@ class _Watcher:
         self.facts = (("role", role), *sorted((k, repr(v)) for k, v in options.items()))
         self.types = types
         self.samples_left = MOST_SAMPLES if samples else 0
-        self.calls = itertools.count()
+        self.calls = itertools.count(), itertools.count()  # from Python, and from jitted code
         self.credit = FIRST_CREDIT if job.types else FIRST_CREDIT // 10
         self.glances: set[Any] = set()
         self.signatures: set[Any] = set()
@@ -146,7 +146,7 @@ class _Watcher:
     def call(
         self, args: tuple[Any, ...], kwargs: dict[str, Any], inner: bool, caller: FrameType
     ) -> Any:
-        ordinal = next(self.calls)
+        ordinal = next(self.calls[inner])
         self.credit += CREDIT_PER_CALL
         glance = (id(caller.f_code), caller.f_lasti, *map(_glance, (*args, *kwargs.values())))
         novel = glance not in self.glances

@@ -1,0 +1,199 @@
+"""Judges one example: the sides agree, or differ, or it is no evidence either way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
+
+from numbafix.runtime import hazards
+from numbafix.runtime.converting import Conversion
+from numbafix.runtime.job import Key, Sample
+from numbafix.runtime.trial import FLOATING_POINT, Error, Outcome, Trial
+from numbafix.verify.compare import MISSING, Comparison, Difference, Tolerance
+from numbafix.verify.printed import compare_text
+from numbafix.verify.sides import Side
+
+ROUNDING = "the original's own result depends on rounding"
+UNSET = "the original reads memory that `np.empty` left unset"
+THREADS = "the original's parallel loop depends on the order of its turns"
+EMPTY = "Numba raises for an empty array"
+NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
+
+# These part the rewrite from the original even where both run as Python.
+_DECISIVE = frozenset({FLOATING_POINT, hazards.OVERFLOW})
+_AMPLIFICATION = 300  # how far a difference may exceed what moving the last digits causes
+
+
+@dataclass(frozen=True)
+class Base:
+    """A call of the original from which examples are made, and how the rewrite is given it."""
+
+    sample: Sample
+    conversion: Conversion | None = None
+    untracked: frozenset[str] = frozenset()  # arguments of which the rewrite gets only a digest
+
+
+@dataclass(frozen=True)
+class Example:
+    base: Base
+    calls: tuple[dict[str, Any], ...]
+    recorded: bool = False
+    oddities: frozenset[str] = frozenset()  # ways in which Numba is known to treat it otherwise
+    huge: bool = False
+    empty: bool = False
+
+
+class Finding(Enum):
+    AGREE = auto()
+    REJECTED = auto()  # by the original
+    OUTSIDE = auto()  # the precondition
+    NUMBA = auto()  # a difference that is Numba's own, or that of floating point
+    UNCOMPILED = auto()
+    DIFFER = auto()
+
+
+@dataclass
+class Judgement:
+    finding: Finding
+    example: Example
+    original: Outcome
+    rewrite: Outcome = field(default_factory=Outcome)
+    plain: Outcome | None = None  # if it agrees too, so that its lines count
+    comparison: Comparison | None = None
+    plain_comparison: Comparison | None = None
+    difference: Difference | None = None
+    why: str = ""
+
+
+@dataclass
+class Judge:
+    original: Side
+    plain: Side
+    compiled: Side
+    old_key: Key
+    new_key: Key
+    tolerance: Tolerance
+    parallel: bool = False  # whether the original is
+
+    def reset(self) -> None:
+        for side in (self.original, self.plain, self.compiled):
+            side.reset()
+
+    def trials(self, example: Example, seconds: float) -> tuple[Trial, Trial]:
+        calls = list(example.calls)
+        new = Trial(self.new_key, calls, example.base.conversion, max(2.0, 20 * seconds))
+        return Trial(self.old_key, calls, seconds=seconds), new
+
+    def judge(self, example: Example, seconds: float) -> Judgement:
+        old, new = self.trials(example, seconds)
+        original = self.original.run(old)
+        if original.error and not original.error.deliberate:
+            return Judgement(Finding.REJECTED, example, original)
+        new.known_types_only = original.empty_list and not example.recorded
+        waiting = self.compiled.begin(new)
+        plain = self.plain.run(replace(new, seconds=max(0.5, 5 * seconds)))
+        result = Judgement(Finding.AGREE, example, original, waiting())
+        result.comparison, result.plain_comparison = (Comparison(self.tolerance) for _ in "ab")
+        result.difference = differences(result.comparison, original, result.rewrite)
+        plain_difference = differences(result.plain_comparison, original, plain)
+        if plain_difference is None:
+            result.plain = plain
+        if result.difference is not None:
+            result.finding, result.why = self._explain(result, old, new)
+        elif plain_difference is not None and self._is_lucky(plain, new):
+            result.rewrite, result.difference = plain, plain_difference
+            result.finding, result.why = self._explain(result, old, new)
+            if result.finding is Finding.DIFFER:
+                result.why = "as plain Python; compiled, it agrees by chance"
+        return result
+
+    def _is_lucky(self, plain: Outcome, new: Trial) -> bool:
+        """Whether the rewrite reads out of bounds or unset memory, unnoticed when compiled."""
+        if plain.races or (plain.error and plain.error.kind == "IndexError"):
+            return True
+        again = self.plain.run(replace(new, filler=1))
+        return not plain.error and differences(Comparison(self.tolerance), plain, again) is not None
+
+    def _explain(self, result: Judgement, old: Trial, new: Trial) -> tuple[Finding, str]:
+        example, error = result.example, result.rewrite.error
+        if error is not None and (verdict := _inconclusive(result, error)):
+            return verdict
+        causes = sorted(result.original.hazards)
+        causes += sorted(example.oddities) if result.plain else []
+        if error and example.empty and result.plain and error.stage == "call":
+            causes.append(EMPTY)
+        cause = next(iter(causes), None) or next(self._diagnoses(result, old, new), None)
+        return (Finding.NUMBA, cause) if cause else (Finding.DIFFER, "")
+
+    def _diagnoses(self, result: Judgement, old: Trial, new: Trial) -> Iterator[str]:
+        """Run the original again, in ways that show whether its result was ever well defined."""
+        original, difference = result.original, result.difference
+        assert difference is not None
+        files = {self.old_key[0], *(path for path, _ in original.entered)}
+        slow = replace(old, diagnose=files, seconds=max(1.0, 20 * old.seconds))
+        found = self.original.run(slow).hazards
+        yield from sorted(found if result.plain else found & _DECISIVE)
+        refilled = self.original.run(replace(old, filler=1, seconds=2 * old.seconds))
+        if result.plain and differences(Comparison(self.tolerance), original, refilled):
+            yield UNSET
+        if self.parallel and result.plain:
+            serial = self.compiled.run(replace(new, one_thread=True))
+            if differences(Comparison(self.tolerance), original, serial) is None:
+                yield THREADS
+        error = result.rewrite.error
+        if error and error.kind not in ("ZeroDivisionError", "IndexError", "LinAlgError"):
+            return
+        # A difference of a whole unit is rounding only if rounding, too, moves a result that far.
+        fine = Tolerance(min(difference.size, 1) / _AMPLIFICATION, 0)
+        for seed in (1, 2):
+            moved = self.original.run(replace(slow, jitter=seed))
+            if moved.error and moved.error.stage != "call":
+                return
+            if differences(Comparison(fine), original, moved) is not None:
+                yield ROUNDING
+
+
+def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None:
+    example = result.example
+    if error.stage == "set-up":
+        return Finding.OUTSIDE, f"the rewrite could not be given it: {error.message}"
+    if result.original.empty_list and not example.recorded and error.stage == "compiling":
+        return Finding.OUTSIDE, NO_EMPTY_LISTS
+    if error.stage == "compiling":
+        return Finding.UNCOMPILED, ""
+    if result.original.error:
+        return Finding.REJECTED, ""  # by both, each in its own way
+    if example.recorded:
+        return None
+    if error.kind == "AttributeError" and "object has no attribute" in error.message:
+        return Finding.OUTSIDE, "an object's attributes are set together, as in the run"
+    if example.huge and (error.kind == "MemoryError" or "too big" in error.message):
+        return Finding.OUTSIDE, "sizes fit in memory"
+    if result.original.empty_list and error.stage == "conversion":
+        return Finding.OUTSIDE, NO_EMPTY_LISTS
+    return None
+
+
+def differences(comparison: Comparison, old: Outcome, new: Outcome) -> Difference | None:
+    """The first thing in which a caller could tell two outcomes apart."""
+    return next(filter(None, _differences(comparison, old, new)), None)
+
+
+def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator[Difference | None]:
+    kinds = [side.error and (side.error.kind or side.error.stage) for side in (old, new)]
+    if kinds[0] != kinds[1] or len(old.results) != len(new.results):
+        yield Difference("the exception", old.error, new.error)
+        return
+    for number, (one, other) in enumerate(zip(old.results, new.results, strict=True)):
+        yield comparison.values("result", one, other, "the second result" if number else "result")
+    for path in sorted((old.changed | new.changed) & old.state.keys()):
+        if path in new.state:
+            yield comparison.values(path, old.state[path], new.state[path])
+        elif not any(other.startswith(f"{path}.") for other in new.state):
+            yield Difference(path, old.state[path], MISSING)
+    yield compare_text(comparison, old.printed, new.printed)
+    for path in sorted(new.shared - old.shared):
+        if hasattr(old.state.get(path), "shape"):
+            yield Difference("the result's memory", "its own", f"that of {path}")
+    for name in sorted(new.races) if not old.races else ():
+        yield Difference(f"the threads' use of {name}", "no race", new.races[name])

@@ -1,0 +1,177 @@
+"""A file as its functions and their statements, and a copy of it that reports on both."""
+
+import ast
+import copy
+import importlib.util
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from numbafix.analysis.modules import UnparsableError, parse
+from numbafix.model import FunctionKey, NumbafixError
+from numbafix.runtime.probes import REACHED, WATCH
+from numbafix.verify.verdicts import MODULE
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+
+_BLOCKS = ("body", "orelse", "finalbody")
+_COMPILING = re.compile(r"jit|vectorize|cfunc|stencil")
+_TYPING = re.compile(
+    r"overload|intrinsic|lower_|type_callable"
+)  # these are given types, not values
+
+
+@dataclass(eq=False)
+class Statement:
+    node: ast.stmt
+    position: str  # the kinds of block around it, within its function
+    number: int = -1  # of its probe
+
+    @cached_property
+    def head(self) -> list[ast.AST]:
+        """Its own nodes, without the statements that it holds."""
+        return list(_own_nodes(self.node))
+
+    @cached_property
+    def text(self) -> str:
+        """Equal for two statements that are written alike."""
+        parts = (
+            (type(node).__name__, *(v for _, v in ast.iter_fields(node) if _is_leaf(v)))
+            for node in self.head
+        )
+        return repr([*parts, *(len(list(ast.iter_child_nodes(n))) for n in self.head[1:])])
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(node.id for node in self.head if isinstance(node, ast.Name))
+
+    @cached_property
+    def bound(self) -> frozenset[str]:
+        if isinstance(self.node, ast.Import | ast.ImportFrom):
+            return frozenset((a.asname or a.name).partition(".")[0] for a in self.node.names)
+        if isinstance(self.node, Definition | ast.ClassDef):
+            return frozenset({self.node.name})
+        names = (node for node in self.head if isinstance(node, ast.Name))
+        return frozenset(node.id for node in names if isinstance(node.ctx, ast.Store))
+
+
+def _is_leaf(value: object) -> bool:
+    return not isinstance(value, ast.AST | list)
+
+
+def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.stmt):
+            yield from _own_nodes(child)
+
+
+@dataclass(eq=False)
+class Function:
+    """A `def`, or with no node, the top level of a file together with its class bodies."""
+
+    key: FunctionKey
+    node: Definition | None
+    decorators: list[str] = field(default_factory=list)  # and those of its class
+    parent: "Function | None" = None
+    statements: list[Statement] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.key.qualname.rpartition(".")[2]
+
+    @property
+    def looks_jitted(self) -> bool:
+        return any(_COMPILING.search(text.partition("(")[0]) for text in self.decorators)
+
+    @property
+    def bare_jit(self) -> bool:
+        """Whether it has a `@jit` that may only ever have run in object mode."""
+        bare = (text for text in self.decorators if re.match(r"(\w+\.)?jit\b", text))
+        return any("nopython=True" not in text and "cuda" not in text for text in bare)
+
+    @property
+    def chooses_by_type(self) -> bool:
+        return any(_TYPING.search(text.partition("(")[0]) for text in self.decorators)
+
+    @property
+    def is_nested(self) -> bool:
+        return "<locals>" in self.key.qualname
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        arguments = ast.walk(self.node.args) if self.node else ()
+        return [node.arg for node in arguments if isinstance(node, ast.arg)]
+
+    @cached_property
+    def free_names(self) -> frozenset[str]:
+        """The names and attributes that it reads and does not bind."""
+        nodes = [node for statement in self.statements for node in statement.head]
+        local = {name for statement in self.statements for name in statement.bound}
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        return frozenset(names - local - set(self.parameters) | attributes)
+
+
+class Outline:
+    def __init__(self, path: str, data: bytes | None) -> None:
+        self.path = path
+        try:
+            self.tree = parse(importlib.util.decode_source(data or b""))
+        except (UnparsableError, SyntaxError, UnicodeError, LookupError) as error:
+            raise NumbafixError(f"{path} cannot be read as Python: {error}") from error
+        self.top = Function(FunctionKey(path, MODULE), None)
+        self.functions: dict[str, Function] = {}
+        self._add(self.tree.body, self.top, "", "", [])
+
+    def _add(
+        self, block: list[ast.stmt], owner: Function, position: str, prefix: str, above: list[str]
+    ) -> None:
+        for node in block:
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                continue  # a docstring
+            owner.statements.append(Statement(node, position))
+            decorators = [ast.unparse(d) for d in getattr(node, "decorator_list", ())]
+            if isinstance(node, Definition):
+                name = prefix + node.name
+                made = Function(FunctionKey(self.path, name), node, decorators + above, owner)
+                # Definitions that share a name, in `if` and `else` say, count as one function.
+                function = self.functions.setdefault(name, made)
+                self._add(node.body, function, "", f"{name}.<locals>.", [])
+            elif isinstance(node, ast.ClassDef):
+                inside = f"{position}/{node.name}"
+                self._add(node.body, owner, inside, f"{prefix}{node.name}.", decorators)
+            else:
+                for name, inner in _blocks(node):
+                    self._add(inner, owner, f"{position}/{name}", prefix, above)
+
+    def instrumented(self, watched: set[str]) -> bytes:
+        """With a probe before each numbered statement, and a recorder on the named functions."""
+        functions = (self.top, *self.functions.values())
+        numbers = {s.node: s.number for f in functions for s in f.statements if s.number >= 0}
+        recorded = {self.functions[name].node for name in watched}
+
+        def rebuilt(node: ast.AST) -> ast.AST:
+            made = copy.copy(node)
+            for name in (*_BLOCKS, "handlers", "cases"):
+                if isinstance(block := getattr(node, name, None), list):
+                    setattr(made, name, [new for inner in block for new in probed(inner)])
+            if isinstance(made, ast.FunctionDef) and node in recorded:
+                made.decorator_list = [*made.decorator_list, ast.Name(WATCH)]
+            return made
+
+        def probed(node: ast.stmt) -> Iterator[ast.AST]:
+            if node in numbers:
+                yield ast.Expr(ast.Subscript(ast.Name(REACHED), ast.Constant(numbers[node])))
+            yield rebuilt(node)
+
+        return ast.unparse(rebuilt(self.tree)).encode(errors="backslashreplace")
+
+
+def _blocks(node: ast.stmt) -> Iterator[tuple[str, list[ast.stmt]]]:
+    for name in _BLOCKS:
+        if block := getattr(node, name, None):
+            yield name, block
+    for part in (*getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+        yield "case", part.body

@@ -1,0 +1,102 @@
+"""The user's command on each side, and the calls that it recorded."""
+
+import contextlib
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from numbafix.model import FunctionKey
+from numbafix.running.recorder import by_function
+from numbafix.running.session import Ending, Session
+from numbafix.runtime.job import Sample
+from numbafix.runtime.trial import Trial
+from numbafix.verify.changes import Changes
+from numbafix.verify.sides import Side, Sides
+
+OLD, NEW = 0, 1
+
+_RESULT_FILES = frozenset({".txt", ".csv", ".tsv", ".json", ".dat", ".out", ".npy"})
+_LARGEST_FILE = 1 << 20
+
+
+@dataclass
+class Run:
+    side: Side
+    ending: Ending
+    samples: dict[FunctionKey, list[Sample]] = field(default_factory=lambda: defaultdict(list))
+    options: dict[FunctionKey, dict[str, str]] = field(default_factory=dict)  # of jitted functions
+    reached: set[int] = field(default_factory=set)
+    written: dict[str, str] = field(default_factory=dict)  # tables and arrays, as text
+    refused: list[FunctionKey] = field(default_factory=list)
+
+    @classmethod
+    def awaited(cls, side: Side) -> "Run":
+        run = cls(side, side.session.wait())
+        run.written = dict(_results_written(side.session))
+        for journal in side.session.facts():
+            run.reached |= {fact.value for fact in journal if fact.kind == "reached"}
+            for key, facts in by_function(journal).items():
+                samples = [fact.value for fact in facts if fact.kind == "sample"]
+                # The calls of a second process cannot be paired by their numbers.
+                later = bool(run.samples[key])
+                run.samples[key] += [s._replace(ordinal=-1) if later else s for s in samples]
+                for fact in facts:
+                    if fact.kind == "called" and ("role", "plain") not in fact.value:
+                        run.options[key] = dict(fact.value)
+                    elif fact.kind == "refused":
+                        run.refused.append(key)
+        return run
+
+
+def _results_written(session: Session) -> Iterator[tuple[str, str]]:
+    for path in session.written():
+        file = session.copy / path
+        if file.suffix in _RESULT_FILES and file.stat().st_size < _LARGEST_FILE:
+            with contextlib.suppress(ValueError, OSError, EOFError):
+                is_array = file.suffix == ".npy"
+                text = str(np.load(file).tolist()) if is_array else file.read_text("utf-8")
+                yield path, text.replace(str(session.copy), "")
+
+
+class Runs:
+    def __init__(self, sides: Sides, changes: Changes) -> None:
+        self._sides, self._changes = sides, changes
+        self.actions = changes.default_actions() if sides.runner.command is None else None
+        started = time.monotonic()
+        compiled = self._start("compiled", NEW)  # first, since it takes longest
+        original, plain = self._start("original", OLD), self._start("plain", NEW)
+        self.original = Run.awaited(original)
+        patience = sides.runner.limits.seconds / 10 + 20 * (time.monotonic() - started)
+        if not self.original.ending.stopped:
+            plain.session.shorten(patience)
+        self.plain = Run.awaited(plain)
+        if self.plain.ending.stopped and not self.original.ending.stopped:
+            compiled.session.shorten(patience)  # it is probably in an endless loop
+        self.compiled = Run.awaited(compiled)
+
+    def _start(self, mode: str, side: int, **job: bool) -> Side:
+        files = self._changes.files(side, instrumented=mode != "compiled")
+        return self._sides.start(mode, files, self.actions, **job)
+
+    @cached_property
+    def original_again(self) -> Run:
+        """Shows which of the output varies from run to run."""
+        return Run.awaited(self._start("original", OLD, warp_clock=True, linger=False))
+
+    @cached_property
+    def original_compiled(self) -> Run:
+        """Shows what was wrong before the rewrite."""
+        return Run.awaited(self._start("compiled", OLD))
+
+    def failed_before(self, key: FunctionKey) -> bool:
+        """Whether Numba refused this function in the original too."""
+        before = self.original_compiled
+        calls = [sample for sample in self.original.samples[key] if not sample.inner]
+        if key in before.refused or not calls:
+            return before.ending.status != 0
+        errors = (before.side.run(Trial(key, [sample.arguments])).error for sample in calls[:3])
+        return any(error and error.stage in ("compiling", "set-up") for error in errors)

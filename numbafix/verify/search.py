@@ -1,0 +1,206 @@
+"""Searches one function's inputs for a difference, and keeps account of the evidence."""
+
+import contextlib
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import hypothesis
+from hypothesis import strategies as st
+
+from numbafix.runtime import wire
+from numbafix.runtime.job import Key
+from numbafix.verify import literals
+from numbafix.verify.compare import Drift
+from numbafix.verify.judge import Example, Finding, Judge, Judgement
+from numbafix.verify.shrinking import simplifications
+from numbafix.verify.variation import Unusable, Variations
+
+RECORDED_SECONDS = 5.0
+_SLOW_SECONDS = 0.01
+_ATTEMPTS_PER_EXAMPLE = 6
+_SHRINKING_SECONDS = 2.0
+
+
+@dataclass
+class Evidence:
+    agreed: int = 0  # distinct inputs, on which both sides gave a result
+    generated: int = 0  # how many of those no run had shown
+    tried: int = 0
+    reached: set[int] = field(default_factory=set)
+    entered: set[Key] = field(default_factory=set)
+    entered_from_python: set[Key] = field(default_factory=set)
+    largest_error: float = 0.0
+    forms: set[tuple[str, str]] = field(default_factory=set)
+    drifts: dict[Drift, Judgement] = field(default_factory=dict)
+    plain_drifts: set[Drift] = field(default_factory=set)
+    notes: set[str] = field(default_factory=set)
+    incomparable: set[str] = field(default_factory=set)
+    preconditions: set[str] = field(default_factory=set)
+    own_differences: Counter[str] = field(default_factory=Counter)
+    doubts: list[str] = field(default_factory=list)
+    rejection: str = ""  # the first thing that the original said against an input
+    failure: Judgement | None = None
+    longest: Judgement | None = None  # the recorded call that is best to time
+
+    def add(self, judgement: Judgement) -> None:
+        self.tried += 1
+        if judgement.finding is Finding.AGREE:
+            self._add_agreement(judgement)
+        elif judgement.finding is Finding.OUTSIDE:
+            self.preconditions.add(judgement.why)
+        elif judgement.finding is Finding.NUMBA:
+            self.own_differences[judgement.why] += 1
+            if judgement.example.recorded:
+                self.doubts.append(f"a call of the run gives another result, as {judgement.why}")
+        elif judgement.finding is Finding.REJECTED and judgement.original.error:
+            self.rejection = self.rejection or literals.failure(judgement.original.error)
+
+    def _add_agreement(self, judgement: Judgement) -> None:
+        comparison, example = judgement.comparison, judgement.example
+        assert comparison is not None and judgement.plain_comparison is not None
+        if judgement.original.error is None:
+            self.agreed += 1
+            self.generated += not example.recorded
+            slowest = self.longest.original.seconds if self.longest else -1
+            if example.recorded and judgement.original.seconds > slowest:
+                self.longest = judgement
+        if judgement.plain is not None:
+            self.reached |= judgement.plain.reached
+            self.entered |= judgement.plain.entered
+            self.entered_from_python |= judgement.plain.entered_from_python
+        self.largest_error = max(self.largest_error, comparison.largest_error)
+        self.forms |= comparison.forms
+        self.notes |= comparison.notes | {judgement.rewrite.method or ""} - {""}
+        self.incomparable |= comparison.incomparable
+        self.plain_drifts |= judgement.plain_comparison.drifts
+        for drift in comparison.drifts:
+            known = self.drifts.get(drift)
+            if known is None or literals.size(example.calls) < literals.size(known.example.calls):
+                self.drifts[drift] = judgement
+
+
+class _Enough(BaseException):
+    """Ends Hypothesis's search. It would take an ordinary exception for a failing example."""
+
+
+class _Differ(Exception):
+    pass
+
+
+@dataclass
+class Search:
+    judge: Judge
+    evidence: Evidence
+    is_failure: Callable[[Judgement], bool]
+    unreached: Callable[[], bool]  # whether changed lines remain that this function may reach
+    examples: int
+    soft_seconds: float  # after which fewer examples will do
+    deadline: float
+    seed: int
+    _seconds: float = 0.1  # allowed to the original for one generated example
+    _seen: dict[bytes, bool] = field(default_factory=dict)
+    _timeouts: int = 0
+    _shrink_until: float = float("inf")
+
+    def recorded(self, example: Example) -> Judgement:
+        judgement = self.judge.judge(example, RECORDED_SECONDS)
+        self._seen[_digest(example)] = False
+        self._seconds = min(max(self._seconds, 3 * judgement.original.seconds), 1.0)
+        return judgement
+
+    def accept(self, judgement: Judgement) -> bool:
+        """Enter a judgement in the evidence. True if it is a failure."""
+        if not self.is_failure(judgement):
+            if self.evidence.failure is None:
+                self.evidence.add(judgement)
+            return False
+        known = self.evidence.failure
+        if known is None and not self._repeats(judgement):
+            return False
+        if known is None or _size(judgement) < _size(known):
+            self.evidence.failure = judgement
+        self._shrink_until = min(self._shrink_until, time.monotonic() + _SHRINKING_SECONDS)
+        return True
+
+    def _repeats(self, judgement: Judgement) -> bool:
+        """Whether it also fails where no earlier example has left a trace."""
+        if judgement.finding is Finding.UNCOMPILED:
+            return True
+        self.judge.reset()
+        seconds = RECORDED_SECONDS if judgement.example.recorded else 2 * self._seconds
+        if self.is_failure(self.judge.judge(judgement.example, seconds)):
+            return True
+        if judgement.original.entered_from_python == {self.judge.old_key}:
+            self.evidence.doubts.append("it gave another result once, which did not recur")
+        return False
+
+    def attempt(self, example: Example) -> bool:
+        digest = _digest(example)
+        if digest not in self._seen:
+            judgement = self.judge.judge(example, self._seconds)
+            error = judgement.original.error
+            self._timeouts += error is not None and error.stage == "time"
+            self._seen[digest] = self.accept(judgement)
+        return self._seen[digest]
+
+    def vary(self, variations: Variations) -> None:
+        longest = self.evidence.longest
+        variations.slow = longest is None or longest.original.seconds > _SLOW_SECONDS
+
+        def make(recipe: Any) -> Example:
+            variations.calm = self._timeouts >= 2
+            return variations.example(recipe)
+
+        self.explore(variations.recipes(), make)
+
+    def explore(self, strategy: st.SearchStrategy[Any], make: Callable[[Any], Example]) -> None:
+        start, before = time.monotonic(), self.evidence.generated
+
+        @hypothesis.seed(self.seed)
+        @hypothesis.settings(
+            max_examples=max(_ATTEMPTS_PER_EXAMPLE * self.examples, 50),
+            database=None,
+            deadline=None,
+            phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+            suppress_health_check=list(hypothesis.HealthCheck),
+            report_multiple_bugs=False,
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(strategy)
+        def agrees(drawn: Any) -> None:
+            if self._is_done(time.monotonic() - start, self.evidence.generated - before):
+                raise _Enough
+            with contextlib.suppress(Unusable):
+                if self.attempt(make(drawn)):
+                    raise _Differ
+
+        with contextlib.suppress(_Enough, _Differ, hypothesis.errors.Flaky):
+            agrees()
+
+    def _is_done(self, elapsed: float, generated: int) -> bool:
+        now = time.monotonic()
+        if now > self.deadline or self.evidence.failure is not None:
+            return now > min(self.deadline, self._shrink_until - _SHRINKING_SECONDS / 2)
+        if self.unreached():
+            return elapsed > 10 * self.soft_seconds
+        tired = elapsed > self.soft_seconds and generated >= self.examples / 4
+        return generated >= self.examples or tired or elapsed > 10 * self.soft_seconds
+
+    def shrink(self) -> None:
+        """Hypothesis has made the shapes small. This makes the numbers round."""
+        failure = self.evidence.failure
+        for simplify in simplifications(failure.example) if failure else ():
+            if self.evidence.failure and time.monotonic() < min(self._shrink_until, self.deadline):
+                self.attempt(simplify(self.evidence.failure.example))
+
+
+def _size(judgement: Judgement) -> int:
+    return literals.size(judgement.example.calls)
+
+
+def _digest(example: Example) -> bytes:
+    return hashlib.sha1(wire.dumps((example.calls, repr(example.base.conversion)))).digest()

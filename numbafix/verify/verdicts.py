@@ -1,0 +1,62 @@
+"""What the verifier is told, and what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from numbafix.model import FunctionKey
+
+MODULE = "<module>"
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    max_examples: int = 100  # for each function; more are drawn while a changed line is unreached
+    timeout: float = 120.0  # seconds for the whole search, the runs of the command aside
+    rtol: float | None = None  # by default, it follows the dtype and `fastmath`
+    atol: float | None = None
+    strategies: Path | None = None  # a Python file that defines STRATEGIES
+
+
+class Verdict(StrEnum):
+    VERIFIED = "verified"
+    REFUTED = "refuted"
+    UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True)
+class FunctionVerdict:
+    key: FunctionKey  # its qualified name is MODULE for the top level of a file
+    verdict: Verdict
+    reason: str
+    examples: int = 0  # distinct inputs on which both sides gave a result and agreed
+    changed_lines: int = 0
+    lines_reached: int = 0
+    largest_error: float | None = None  # relative
+    speedup: float | None = None  # warm, over the original as plain Python
+    counterexample: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CommandVerdict:
+    verdict: Verdict
+    reason: str
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: Verdict
+    reason: str
+    functions: tuple[FunctionVerdict, ...] = ()
+    command: CommandVerdict | None = None
+    notes: tuple[str, ...] = ()
+    emit_tests: Callable[[Path], list[Path]] = field(
+        default=lambda folder: [], compare=False, repr=False
+    )
+
+    @property
+    def exit_status(self) -> int:
+        return {Verdict.VERIFIED: 0, Verdict.REFUTED: 1, Verdict.UNVERIFIED: 3}[self.verdict]
