@@ -9,23 +9,31 @@ from functools import cached_property
 
 from numbafix.analysis import tree
 from numbafix.analysis.device_forms import Form
+from numbafix.analysis.device_sizes import Size
 from numbafix.analysis.device_values import UNKNOWN, Value
 from numbafix.analysis.scopes import Function
 
 Variables = dict[str, Value]
 
 
+@dataclass(frozen=True)
+class ListFacts:
+    dtype: str | None  # wide enough for all that is later stored in the list
+    capacity: Size | None  # of one that grows
+
+
 @dataclass(eq=False)
 class Body:
     function: Function
     parameters: Mapping[str, Value]
-    list_dtypes: Mapping[ast.AST, str | None]  # wide enough for what is later stored in the list
+    lists: Mapping[ast.AST, ListFacts]
     values: dict[ast.AST, Value] = field(default_factory=dict)
     forms: dict[ast.expr, Form] = field(default_factory=dict)  # expressions that do not compile
     stores: set[ast.stmt] = field(default_factory=set)  # assignments that do not compile
     before: dict[ast.stmt, Variables] = field(default_factory=dict)
     writes: dict[ast.AST, frozenset[ast.AST]] = field(default_factory=dict)  # where; to what
     calls: dict[ast.Call, Function] = field(default_factory=dict)
+    rounds: dict[ast.AST, Size | None] = field(default_factory=dict)  # at most, for a loop's `in`
     returns: dict[ast.Return, Value] = field(default_factory=dict)
     result: Value = UNKNOWN
     pruned: list[ast.stmt] = field(default_factory=list)  # what Numba may never compile

@@ -93,6 +93,13 @@ def _numpy(at: Evaluator, call: ast.Call, name: str, args: list[ast.expr]) -> Va
     keywords = {keyword.arg: keyword.value for keyword in call.keywords}
     if name.removesuffix("_like") in _FILLS:
         return _filled(at, call, name)
+    if (
+        name in ("sort", "cumsum")
+        and len(args) == 1
+        and not keywords
+        and at.body[args[0]].rank == 1
+    ):
+        return _scanned(at, call, name, args[0])
     if name in forms.UNSUPPORTED_ARRAYS or name.startswith("random."):
         return at.unsupported(call, f"there is no loop here that stands for `{name}`", _NEW_ARRAY)
     if name in forms.UNSUPPORTED_NUMBERS:
@@ -204,10 +211,25 @@ def _reduction(at: Evaluator, call: ast.Call, name: str, args: list[ast.expr]) -
     elif name.startswith(("arg", "count")):
         dtype = "int64"
     result = derived([operand], scalar(dtype, weak=False))
-    lazy = args[0] in at.body.forms and name in forms.LOOP_REDUCTIONS
+    lazy = (
+        isinstance(at.body.forms.get(args[0]), forms.Mapped | forms.Gathered)
+        and name in forms.LOOP_REDUCTIONS
+    )
     if (name in forms.COMPILED_REDUCTIONS and not lazy) or (operand.rank == 0 and name != "norm"):
         return result
     return at.made(call, forms.Reduced(name, (args[0],)), result)
+
+
+def _scanned(at: Evaluator, call: ast.Call, name: str, source: ast.expr) -> Value:
+    array, form = at.body[source], forms.Scanned(name, source)
+    if array.kind == "complex":
+        return at.unsupported(call, f"there is no loop here for `{name}` of complex numbers")
+    if name == "sort" and not call.args:  # the method, which works in place
+        at.body.writes[call] = array.memory
+        return at.made(call, form, UNKNOWN)
+    widens = name == "cumsum" and array.kind != "float"
+    result = replace(array, dtype=array.dtype and "int64", like=None) if widens else array
+    return at.made(call, form, replace(result, is_list=False))
 
 
 def _converted(
@@ -266,7 +288,7 @@ def _method(at: Evaluator, call: ast.Call, name: str, receiver: ast.expr) -> Val
     array = at.body[receiver]
     if name == "copy" and not array.is_array:
         return at.unsupported(call, unknown_rank(receiver), _NEW_ARRAY)
-    if not array.is_array or (array.is_list and name != "copy"):
+    if not array.is_array or (array.is_list and name not in ("copy", "sort")):
         return None
     if name == "astype" and (dtype := tree.argument(call, 0, "dtype")):
         return _cast(at, call, receiver, dtype)
@@ -283,6 +305,8 @@ def _builtin(at: Evaluator, call: ast.Call, name: str, arguments: list[Value]) -
     first = arguments[0] if arguments else UNKNOWN
     if name == "len":
         length = sizes.number(len(first.items)) if first.items else first.shape and first.shape[0]
+        if length and first.is_list and length.cause:  # it may have grown since it was last asked
+            length = sizes.varying(call, length.cause, length, natural=True)
         return scalar("int64", length or None)
     if name == "abs" and call.args:
         result = combine(arguments)

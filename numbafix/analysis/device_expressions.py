@@ -32,6 +32,13 @@ _REGISTERS = ("threadIdx", "blockIdx", "blockDim", "gridDim")
 THREAD = "the thread's position"
 
 
+def _register(name: str) -> Size:
+    return sizes.varying(name, THREAD if "Idx" in name else "the grid's size", natural=True)
+
+
+_POSITION = _register("blockIdx.x") * _register("blockDim.x") + _register("threadIdx.x")
+
+
 class Surroundings(Protocol):
     """What lies outside the function."""
 
@@ -62,8 +69,8 @@ class Evaluator:
         self.body.forms[node] = form
         if not value.is_array:
             return value
-        if node in self.body.list_dtypes:
-            value = replace(value, dtype=self.body.list_dtypes[node], like=None)
+        if node in self.body.lists:
+            value = replace(value, dtype=self.body.lists[node].dtype, like=None)
         return replace(value, memory=frozenset([node]), allocated=True, weak=False)
 
     def unsupported(self, node: ast.expr, reason: str, value: Value = UNKNOWN) -> Value:
@@ -129,7 +136,7 @@ class Evaluator:
         if register in _REGISTERS and axis in ("x", "y", "z"):
             self.body.dimensions = max(self.body.dimensions, "xyz".index(axis) + 1)
             position = register.endswith("Idx")
-            size = sizes.varying(node, THREAD if position else "the grid's size", natural=True)
+            size = _register(f"{register}.{axis}")
             return replace(integer(size), per_thread=position)
         base = self.value(node.value)
         match node.attr, base.shape:
@@ -178,8 +185,12 @@ class Evaluator:
 
     def listed(self, node: ast.expr, items: list[ast.expr]) -> Value:
         parts = [self.value(item) for item in items]
+        if not items and isinstance(node, ast.List):
+            facts = self.body.lists.get(node)
+            length = sizes.varying(node, "how often the list grows", facts and facts.capacity, True)
+            return self.made(node, forms.Growing(), Value((length,)))
         if not items or any(isinstance(item, ast.Starred) for item in items):
-            reason = "the list grows as the thread runs, so it has no fixed length"
+            reason = "its items are not written out"
             return self.unsupported(node, reason, Value(allocated=True))
         known = [part for part in parts if part.shape is not None or part.allocated or part.items]
         item = combine(known)
@@ -208,25 +219,37 @@ class Evaluator:
         """How many rounds a loop over `node` makes, if it counts from 0, and what it yields."""
         whole = self.value(node)
         if whole.shape:
+            self.body.rounds[node] = whole.shape[0].upper()
             return whole.shape[0], element_of(whole, whole.shape[1:], node)
         if not isinstance(node, ast.Call) or not node.args:
             return None, derived([whole])
         name, arguments = self.outside.names.qualified(node.func), node.args
         if name in ("builtins.range", "numba.prange"):
             stop = self.size(arguments[min(len(arguments), 2) - 1])
-            rises = len(arguments) < 3 or not isinstance(arguments[2], ast.UnaryOp)
-            last = stop - sizes.number(1) if rises else self.size(arguments[0])
-            index = sizes.varying(node, stop.cause or "a loop's counter", last, len(arguments) == 1)
+            start = self.size(arguments[0]) if len(arguments) > 1 else sizes.ZERO
+            step = self.size(arguments[2]) if len(arguments) > 2 else sizes.number(1)
+            atom = step.lone_atom
+            rises = (step.value or 0) > 0 or (isinstance(atom, sizes.Varying) and atom.natural)
+            falls = (step.value or 0) < 0
+            last = stop - sizes.number(1) if rises else start if falls else None
+            span = stop - start if rises else start - stop if falls else None
+            self.body.rounds[node] = span and span.upper()
+            natural = rises and start.is_natural
+            index = sizes.varying(node, stop.cause or "a loop's counter", last, natural)
             counter = derived([self.body[arguments[0]]], integer(index))
             return stop if len(arguments) == 1 else None, counter
         if name in ("builtins.enumerate", "builtins.zip"):
             items = [self.iterate(argument)[1] for argument in arguments]
+            self.body.rounds[node] = self.body.rounds.get(arguments[0])
             paired = [scalar("int64"), items[0]] if name.endswith("enumerate") else items
             return None, values.tuple_of(paired)
         return None, derived([whole], Value(memory=whole.memory))
 
     def bind(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
+            if value.size == _POSITION:
+                position = sizes.varying(target, THREAD, natural=True)
+                value = replace(value, size=position, is_position=True)
             if value.rank == 0 and value.size is None and value.kind not in ("float", "complex"):
                 value = replace(value, size=sizes.varying(target, f"`{target.id}`"))
             self.body.values[target] = self.variables[target.id] = value
@@ -271,7 +294,7 @@ class Evaluator:
             elif not axes or (isinstance(index, ast.Constant) and not isinstance(index.value, int)):
                 return Value(memory=base.memory)
             elif isinstance(index, ast.Slice):
-                shape.append(self._slice_length(index, axes.pop(0)))
+                shape.append(self._slice_length(index, axes.pop(0), _is_whole_input(node, base)))
             else:
                 del axes[0]
         found = element_of(base, (*shape, *axes), node)
@@ -288,28 +311,23 @@ class Evaluator:
         result = derived([base, index], Value(shape, base.dtype, base.like))
         return self.made(node, forms.Gathered(node.value, node.slice), result)
 
-    def _slice_length(self, part: ast.Slice, length: Size) -> Size:
+    def _slice_length(self, part: ast.Slice, length: Size, whole_input: bool) -> Size:
         low = self.size(part.lower) if part.lower else sizes.ZERO
         high = self.size(part.upper) if part.upper else length
         if part.step is not None and (part.lower or part.upper or tree.literal(part.step) != -1):
             return sizes.varying(part, "a slice's step", length, natural=True)
-        if (
-            low.value is not None
-            and low.value >= 0
-            and (part.upper is None or high.value is not None)
-        ):
+        if low.value is not None and low.value >= 0 and (not part.upper or high.value is not None):
+            from_end = part.upper is not None and (high.value or 0) < 0
             if part.upper is not None:
-                high = length + high if (high.value or 0) < 0 else sizes.apply("min", length, high)
-            return (
-                high
-                if low == sizes.ZERO and not _is_negative(part.upper)
-                else sizes.apply("max", high - low, sizes.ZERO)
-            )
+                high = length + high if from_end else sizes.apply("min", length, high)
+            exact = low == sizes.ZERO and not from_end
+            return high if exact else sizes.apply("max", high - low, sizes.ZERO)
         # `a[start : start + n]` is at most n long, wherever it starts.
-        span = high - low
         slides = part.lower and part.upper and set(low.atoms()) & set(high.atoms())
-        bound = span if slides and span.upper() is not None else length
-        return sizes.varying(part, "where a slice ends", bound, natural=True)
+        bound, cause = (high - low).upper() if slides else None, (high - low).cause or ""
+        if bound is None and whole_input and cause.startswith(sizes.DATA):
+            return sizes.varying(part, cause, natural=True)  # too much to give to every thread
+        return sizes.varying(part, "where a slice ends", bound or length, natural=True)
 
 
 def arithmetic(operator: ast.operator, left: Value, right: Value) -> Value:
@@ -325,7 +343,7 @@ def element_of(array: Value, shape: tuple[Size, ...], place: ast.AST) -> Value:
     if shape:
         return replace(array, shape=shape)
     owners = sorted(origin.arg for origin in array.memory if isinstance(origin, ast.arg))
-    cause = f"the values in `{owners[0]}`" if owners else "values that the thread computes"
+    cause = f"{sizes.DATA} `{owners[0]}`" if owners else "values that the thread computes"
     size = None if array.kind in ("float", "complex") else sizes.varying(place, cause)
     return derived([array], Value((), array.dtype, array.like, size=size))
 
@@ -353,8 +371,10 @@ def _tuples(*operands: Value) -> bool:
     )
 
 
-def _is_negative(node: ast.expr | None) -> bool:
-    return isinstance(node, ast.UnaryOp)
+def _is_whole_input(node: ast.Subscript, base: Value) -> bool:
+    """Whether the subscript cuts a stretch out of an argument that all threads share."""
+    shared = any(isinstance(origin, ast.arg) for origin in base.memory) and not base.per_thread
+    return shared and isinstance(indices_of(node)[0], ast.Slice)
 
 
 def _is_ordering(operator: ast.cmpop) -> bool:

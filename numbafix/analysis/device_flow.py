@@ -11,9 +11,10 @@ from numbafix.analysis import device_forms as forms
 from numbafix.analysis import device_sizes as sizes
 from numbafix.analysis import device_values as values
 from numbafix.analysis import tree
-from numbafix.analysis.device_body import Body, Variables, names_bound
+from numbafix.analysis.device_body import Body, ListFacts, Variables, names_bound
 from numbafix.analysis.device_calls import evaluate_call
 from numbafix.analysis.device_expressions import Evaluator, Surroundings, arithmetic
+from numbafix.analysis.device_lists import list_facts
 from numbafix.analysis.device_values import UNKNOWN, Value
 from numbafix.analysis.scopes import Function, variable_of
 
@@ -27,31 +28,16 @@ _OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
 
 
 def analyse(function: Function, parameters: Mapping[str, Value], outside: Surroundings) -> Body:
-    list_dtypes: dict[ast.AST, str | None] = {}
+    lists: dict[ast.AST, ListFacts] = {}
     for _ in range(_MAX_ROUNDS):
-        body = Body(function, parameters, list_dtypes)
+        body = Body(function, parameters, lists)
         _Flow(body, outside, evaluate_call).run(function.node.body)
-        if (list_dtypes := _list_dtypes(body)) == body.list_dtypes:
+        if (lists := list_facts(body)) == body.lists:
             break
     results = list(body.returns.values())
     body.result = reduce(lambda a, b: values.join(a, b, function), results) if results else UNKNOWN
     body.forms |= {n: form for n, form in body.local_arrays.items() if n in body.result.memory}
     return body
-
-
-def _list_dtypes(body: Body) -> dict[ast.AST, str | None]:
-    """A list takes any number, so an array in its place needs the widest."""
-    found: dict[ast.AST, str | None] = {}
-    for site in (node for node in body.forms if body[node].is_list):
-        stored = [body[site]]
-        for place in (place for place, memory in body.writes.items() if site in memory):
-            holder, value = tree.parent(place), tree.assigned_value(place)
-            if isinstance(holder, ast.AugAssign):
-                stored.append(arithmetic(holder.op, body[place], body[holder.value]))
-            else:
-                stored.append(body[value] if value else UNKNOWN)
-        found[site] = values.promote([replace(value, weak=True) for value in stored])
-    return found
 
 
 class _Flow(Evaluator):

@@ -48,6 +48,19 @@ class Listed:
 
 
 @dataclass(frozen=True)
+class Growing:
+    """An empty list that is appended to."""
+
+
+@dataclass(frozen=True)
+class Scanned:
+    """`sort` or `cumsum` of a 1-D array: a copy, which is then changed in place."""
+
+    name: str
+    source: ast.expr
+
+
+@dataclass(frozen=True)
 class Generated:
     comprehension: ast.ListComp
 
@@ -94,6 +107,8 @@ Form = (
     | Moved
     | Gathered
     | Listed
+    | Growing
+    | Scanned
     | Generated
     | Joined
     | Product

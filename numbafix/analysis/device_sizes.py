@@ -8,7 +8,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Varying:
 
 Atom = Given | Fixed | Applied | Varying
 Term = tuple[tuple[Atom, ...], int]
+
+DATA = "the values in"  # begins the cause of a number that is read from an argument
 
 _OPERATIONS: dict[str, Callable[..., int]] = {
     "//": operator.floordiv,
@@ -108,6 +110,30 @@ class Size:
 
     def upper(self) -> Size | None:
         """A size that a caller can compute and that this one never exceeds."""
+        tight = (size for size in self._relaxed() if not size.cause) if self.cause else ()
+        return min(tight, key=_axes, default=None) or self._bound()
+
+    def _relaxed(self) -> Iterator[Size]:
+        """`min(i + r, n) - max(i - r, 0)` is at most `2 * r`, and at most `n`."""
+        choices = []
+        for factors, coefficient in self.terms:
+            atom, side = (
+                factors[0] if len(factors) == 1 else None,
+                "min" if coefficient > 0 else "max",
+            )
+            loose = atom.operands if isinstance(atom, Applied) and atom.operation == side else ()
+            choices.append(
+                [o * number(coefficient) for o in loose] or [Size(((factors, coefficient),))]
+            )
+        return (sum(terms, ZERO) for terms in islice(product(*choices), 16))
+
+    @property
+    def is_natural(self) -> bool:
+        """Whether it is never negative."""
+        signed = (a for a in self.atoms() if not (isinstance(a, Varying) and a.natural))
+        return all(n > 0 for _, n in self.terms) and not any(signed)
+
+    def _bound(self) -> Size | None:
         total = ZERO
         for factors, coefficient in self.terms:
             varying = [atom for atom in factors if of(atom).cause]
@@ -191,8 +217,12 @@ def either(first: Size, second: Size, place: object, cause: str) -> Size:
     if isinstance(atoms[0], Varying) and isinstance(atoms[1], Varying):
         if atoms[0].place == atoms[1].place and bounds[0] != bounds[1]:
             return varying(atoms[0].place, atoms[0].cause, None, atoms[0].natural)
-    known = (s.cause for s in (second, first) if s.cause and "values in" in s.cause)
+    known = (s.cause for s in (second, first) if s.cause and s.cause.startswith(DATA))
     return varying(place, next(known, cause), bounds[0] if bounds[0] == bounds[1] else None)
+
+
+def _axes(size: Size) -> int:
+    return sum(isinstance(atom, Given) and atom.axis is not None for atom in size.atoms())
 
 
 def _collect(terms: Iterable[Term]) -> Size:

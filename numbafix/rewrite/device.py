@@ -10,8 +10,8 @@ from numbafix.analysis.scopes import Function
 from numbafix.rewrite import device_signatures as signatures
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device_buffers import Interface
-from numbafix.rewrite.device_imports import Globals
-from numbafix.rewrite.device_launches import LaunchWriter, launch_dimensions, memory_note
+from numbafix.rewrite.device_imports import Globals, drop_unused_imports
+from numbafix.rewrite.device_launches import LaunchWriter, launch_dimensions, memory_notes
 from numbafix.rewrite.device_results import FunctionWriter
 from numbafix.rewrite.device_writer import Writer
 from numbafix.rewrite.patch import Patch
@@ -22,7 +22,8 @@ def make_compilable(patch: Patch, function: Function) -> None:
     code, outer = device_code(patch.project), Globals(patch)
     launches = LaunchWriter(patch, outer)
     interfaces: dict[Function, Interface] = {}
-    for body in affected(code, function):
+    bodies = affected(code, function)
+    for body in bodies:
         function = body.function
         grids = (launch_dimensions(patch.project, site) for site in code.launches(function))
         interface = interfaces[function] = Interface(
@@ -30,10 +31,12 @@ def make_compilable(patch: Patch, function: Function) -> None:
         )
         _rewrite_function(patch, code, body, outer, interfaces)
         if interface.needs and code.is_kernel(function):
-            for need in interface.scratch:
-                patch.note(memory_note(need))
+            for note in memory_notes(interface.scratch):
+                patch.note(note)
             for site in code.launches(function):
                 launches.rewrite(site, interface)
+    for module in dict.fromkeys(body.function.module for body in bodies):
+        drop_unused_imports(patch, module)
 
 
 def _rewrite_function(

@@ -43,7 +43,9 @@ class ArrayWriter(ElementReader):
     @abstractmethod
     def result_lengths(self, call: ast.Call, position: int | None = None) -> Sequence[str]: ...
 
-    def buffer_for(self, name: str, node: ast.expr, *, rebinds: bool = False) -> View:
+    def buffer_for(
+        self, name: str, node: ast.expr, *, rebinds: bool = False, sharing: object = None
+    ) -> View:
         """Bind `name` to a new buffer that holds the value of `node`."""
         form = self.body.forms.get(node)
         if isinstance(form, forms.Unsupported):
@@ -53,7 +55,13 @@ class ArrayWriter(ElementReader):
         self.assume(self.body[node])
         dtype = form.dtype if isinstance(form, forms.Filled) else None
         view = self.buffers.allocate(
-            name, self.body[node], node, lambda: self.lengths(node), dtype=dtype, rebinds=rebinds
+            name,
+            self.body[node],
+            node,
+            lambda: self.lengths(node),
+            dtype=dtype,
+            rebinds=rebinds,
+            sharing=sharing,
         )
         self.store(Target(view, dtype=self.body[node].dtype), node)
         return view
@@ -71,6 +79,10 @@ class ArrayWriter(ElementReader):
                 return [self._rounds(loop), *(self.lengths(item) if self.body[item].shape else ())]
             case forms.Joined():
                 return [reduce(plus, (self.lengths(part)[0] for part in form.parts))]
+            case forms.Scanned():
+                return self.lengths(form.source)
+            case forms.Growing():
+                return ["0"]
             case forms.Product(name="cross"):
                 return ["3"]
             case forms.Product():
@@ -82,13 +94,18 @@ class ArrayWriter(ElementReader):
     def store(self, target: Target, node: ast.expr, operator: str = "=") -> None:
         if operator == "=" and self._fits(target, node) and self._store_directly(target, node):
             return
-        elements = self.elements(node)
-        if self._conflicts(target, elements):
-            view = self.materialise(node)
-            elements = Elements(view.lengths, view.at)
+        elements = self.safe_elements(target, node)
         with self.out.loops(target.view.lengths) as index:
             element = elements.at(self.aligned(node, index))
             self.out.emit(f"{target.view.at(index)} {operator} {element}")
+
+    def safe_elements(self, target: Target, node: ast.expr) -> Elements:
+        """Elements that stay what they are while a loop writes to the target."""
+        elements = self.elements(node)
+        if not self._conflicts(target, elements):
+            return elements
+        view = self.materialise(node)
+        return Elements(view.lengths, view.at)
 
     def copy(self, target: View, source: View) -> None:
         with self.out.loops(target.lengths) as index:
@@ -97,9 +114,9 @@ class ArrayWriter(ElementReader):
     def _fits(self, target: Target, node: ast.expr) -> bool:
         """Whether the array can be built in the target, rather than built and then copied."""
         value = self.body[node]
-        if value.rank != len(target.view.lengths) or (
-            target.converts and any(n.value == 1 for n in value.shape or ())
-        ):
+        spreads = target.converts and any(length.value == 1 for length in value.shape or ())
+        uniform = isinstance(self.body.forms.get(node), forms.Filled)
+        if value.rank != len(target.view.lengths) or (spreads and not uniform):
             return False
         exact = not target.converts or value.dtype in ("float64", target.dtype or "")
         return exact and not self.code.may_overlap(self.memory_read(node), target.memory)
@@ -113,6 +130,11 @@ class ArrayWriter(ElementReader):
             case forms.Listed():
                 for position, item in enumerate(form.items):
                     self._store_item(target, str(position), item)
+            case forms.Scanned() if not target.converts:
+                self.store(target, form.source)
+                self.scan(view, form.name)
+            case forms.Growing():
+                raise Decline("the empty list has no variable of its own", node)
             case forms.Generated():
                 self._store_generated(target, form.comprehension)
             case forms.Joined():
@@ -134,6 +156,21 @@ class ArrayWriter(ElementReader):
             case _:
                 return False
         return True
+
+    def scan(self, view: View, name: str) -> None:
+        """Sum up or sort in place. The insertion sort puts NaN last, as NumPy does."""
+        out = self.out
+        with out.loops([f"1, {view.lengths[0]}"]) as (counter,):
+            if name == "cumsum":
+                out.emit(f"{view.at([counter])} += {view.at([f'{counter} - 1'])}")
+                return
+            item, place = out.fresh("item"), out.fresh("place")
+            left = view.at([f"{place} - 1"])
+            out.emit(f"{item}, {place} = {view.at([counter])}, {counter}")
+            with out.block(f"while {place} > 0 and not {left} <= {item} and {item} == {item}"):
+                out.emit(f"{view.at([place])} = {left}")
+                out.emit(f"{place} -= 1")
+            out.emit(f"{view.at([place])} = {item}")
 
     def _store_item(self, target: Target, index: str, item: ast.expr) -> None:
         value, place = self.body[item], target.view.fixed([index])

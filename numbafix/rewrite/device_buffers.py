@@ -17,7 +17,7 @@ from numbafix.analysis.device_values import Value, item_bytes, numpy_name
 from numbafix.analysis.scopes import Function, function_of, module_of, scope_of, variable_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device_imports import Globals
-from numbafix.rewrite.device_writer import Axis, View, Writer
+from numbafix.rewrite.device_writer import Axis, View, Writer, slice_text
 
 MAX_LOCAL_BYTES = 64 * 1024  # the driver reserves this much for every thread that could be resident
 
@@ -72,9 +72,12 @@ class Buffers:
         *,
         dtype: ast.expr | None = None,
         rebinds: bool = False,
+        sharing: object = None,
     ) -> View:
         """Bind `name` to memory for `value`, of just the right shape. It is not filled."""
-        memory = self.memory(name, value, node, lengths, dtype=dtype, as_parameter=not rebinds)
+        memory = self.memory(
+            name, value, node, lengths, dtype=dtype, as_parameter=not rebinds, sharing=sharing
+        )
         if memory != name:
             self._out.emit(f"{name} = {memory}")
         return self.view(name, value.shape or ())
@@ -95,7 +98,8 @@ class Buffers:
         cuts = []
         if bounds != shape:
             cuts = [
-                ":" if a == b else f":{n}" for a, b, n in zip(shape, bounds, lengths(), strict=True)
+                ":" if a == b else slice_text("", n)
+                for a, b, n in zip(shape, bounds, lengths(), strict=True)
             ]
         while cuts and cuts[-1] == ":":
             cuts.pop()

@@ -35,10 +35,15 @@ class ExpressionWriter(ArrayWriter):
         self.interface = interfaces[body.function]
         super().__init__(code, body, out, Buffers(code, body, out, self.interface, outer))
         self.overwritten: str | None = None  # the variable that the statement sets in place
+        self.outlives_statement = False  # what it computes is inlined into later ones
+        self._temporaries = 0
         self._outer = outer
         self._interfaces = interfaces
         self._materialised: dict[ast.expr, View] = {}
         self._texts: dict[ast.expr, str] = {}
+
+    def begin_statement(self) -> None:
+        self.at_risk, self.overwritten, self._temporaries = frozenset(), None, 0
 
     def text(self, node: ast.expr) -> str:
         if node not in self._texts:
@@ -60,6 +65,9 @@ class ExpressionWriter(ArrayWriter):
                 for operand in (o for o in form.operands if self.body[o].shape is None):
                     self.out.patch.assume(f"`{ast.unparse(operand)}` is a number")
                 return self.spelled(spelling, [self.text(operand) for operand in form.operands])
+            case forms.Scanned() if not value.is_array:
+                self.scan(self.view(form.source), form.name)
+                return "None"
             case forms.Returned() if not value.is_array:
                 raise Decline("the tuple that the call returns is not unpacked at once", node)
             case None if isinstance(node, ast.Call) and self._changed_callee(node):
@@ -95,10 +103,26 @@ class ExpressionWriter(ArrayWriter):
             self.check_unshared(tree.statement_of(node), frozenset([node]), self.overwritten)
             callee = self._changed_callee(node) if isinstance(node, ast.Call) else None
             output = callee and callee.outputs.get(None)
-            self._materialised[node] = self.buffer_for(
-                self.out.fresh(output.name if output else "temp"), node
-            )
+            name = self.out.fresh(output.name if output else "temp")
+            self._materialised[node] = self.buffer_for(name, node, sharing=self._temporary(node))
         return self._materialised[node]
+
+    def _temporary(self, node: ast.expr) -> object:
+        """Statements share the memory of arrays that do not outlive them."""
+        statement = tree.statement_of(node)
+        targets = (
+            name for name in tree.find(statement, ast.Name) if isinstance(name.ctx, ast.Store)
+        )
+        if (
+            self.outlives_statement
+            or isinstance(statement, ast.For)
+            or any(
+                node in self.body[name].memory for name in targets if name.id != self.overwritten
+            )
+        ):
+            return None
+        self._temporaries += 1
+        return self._temporaries
 
     def check_order(self, node: ast.expr) -> None:
         """Decline unless `node` can be computed before the rest of its statement."""

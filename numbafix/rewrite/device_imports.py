@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.device_sizes import Fixed, Given, Size
@@ -93,3 +94,39 @@ class Globals:
         text = fragments.with_imported(self._patch.text(statement), lambda old: [*old, entry])
         self._patch.replace(statement, text)
         return local
+
+
+def drop_unused_imports(patch: Patch, module: Module) -> None:
+    """Take out of each `from ... import` the names that only the rewritten code used."""
+    from numbafix.rewrite import fragments
+
+    body, importers = module.tree.body, patch.project.graph.dependents(module)[1:]
+    try:
+        read = {name.id for name in tree.find(ast.parse(patch.lines(body[0], body[-1])), ast.Name)}
+    except Decline:
+        return
+    extended = {
+        edit.start
+        for edit in patch.names.import_edits()
+        if edit.path == module.path and edit.end > edit.start
+    }
+    for statement in (s for s in body if isinstance(s, ast.ImportFrom)):
+        variables = [variable_of(alias) for alias in statement.names]
+        unused = {
+            position
+            for position, variable in enumerate(variables)
+            if variable and variable.reads and variable.name not in read
+            if not any(variable.name in importer.words for importer in importers)
+        }
+        if not unused or module.source.span(statement)[0] in extended:
+            continue
+        text = patch.text(statement)
+        if len(unused) == len(vars(ast.parse(text).body[0])["names"]):
+            patch.remove(statement)
+        else:
+            keep = partial(_without, unused)
+            patch.replace(statement, fragments.with_imported(text, keep))
+
+
+def _without(positions: set[int], names: list[str]) -> list[str]:
+    return [name for position, name in enumerate(names) if position not in positions]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from numbafix.analysis import device_sizes as sizes
@@ -21,7 +22,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device_buffers import Interface, Need
 from numbafix.rewrite.device_imports import Globals
 from numbafix.rewrite.device_signatures import required_count
-from numbafix.rewrite.device_writer import plus, times
+from numbafix.rewrite.device_writer import times
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch
 from numbafix.values import TupleOf, options
@@ -61,19 +62,23 @@ def launch_dimensions(project: Project, site: CallSite) -> int:
     )
 
 
-def memory_note(need: Need) -> str:
-    def spell(atom: Given | Fixed) -> str:
-        if isinstance(atom, Fixed):
-            return atom.spelling.format(getattr(variable_of(atom.binding), "name", ""))
-        return atom.parameter + ("" if atom.axis is None else f".shape[{atom.axis}]")
+def memory_notes(needs: Sequence[Need]) -> Iterator[str]:
+    """How much device memory the workspaces take. Those of one size share a sentence."""
+    by_amount: dict[str, list[str]] = {}
+    for need in needs:
+        item = f"{need.like}.itemsize" if need.like else str(item_bytes(need.dtype))
+        lengths = [length.spell(_spell_plainly) for length in (need.rows, *need.shape) if length]
+        each = "" if need.rows else " for every thread of the launch"
+        amount = f"{reduce(times, [*lengths, item])} bytes of device memory{each}"
+        by_amount.setdefault(amount, []).append(f"`{need.name}`")
+    for amount, names in by_amount.items():
+        yield f"{', '.join(names)} {'each take' if names[1:] else 'takes'} {amount}."
 
-    size = sizes.multiply([*need.shape, need.rows or sizes.number(1)])
-    if need.like and not need.dtype:
-        amount = times(f"{need.like}.itemsize", size.spell(spell))
-    else:
-        amount = (size * sizes.number(item_bytes(need.dtype))).spell(spell)
-    each = "" if need.rows else " for each thread of the launch"
-    return f"`{need.name}` takes {amount} bytes of device memory{each}."
+
+def _spell_plainly(atom: Given | Fixed) -> str:
+    if isinstance(atom, Fixed):
+        return atom.spelling.format(getattr(variable_of(atom.binding), "name", ""))
+    return atom.parameter + ("" if atom.axis is None else f".shape[{atom.axis}]")
 
 
 class LaunchWriter:
@@ -102,8 +107,13 @@ class LaunchWriter:
                 name = self._variable(need.name, call, own=home is not statement)
                 patch.before(home, self._workspace(site, need, parts, f"{name} = "))
                 arguments.append(name)
-        at = required_count(site.function)
-        patch.edit_arguments(call, lambda old: [*old[:at], *arguments, *old[at:]])
+        at, head = required_count(site.function), patch.text(call.func)
+        old = [patch.item(argument) for argument in call.args]
+        if call.lineno == call.end_lineno and not obstacle:
+            new = [*old[:at], *arguments, *old[at:]]
+            patch.replace(call, layout.bracketed(head, new, used=call.col_offset))
+        else:
+            patch.edit_arguments(call, lambda old: [*old[:at], *arguments, *old[at:]])
         if interface.outputs:
             self._use_output(call, arguments[0], parts.get("stream"))
 
@@ -184,7 +194,8 @@ class LaunchWriter:
         stream = [f"stream={self._patch.item(parts['stream'])}"] if "stream" in parts else []
         function = prefix + self._patch.names.of("numba.cuda.device_array", site.call)
         arguments = [f"({shape})", *self._dtype(site, need), *stream]
-        return layout.bracketed(function, arguments, used=tree.statement_of(site.call).col_offset)
+        used = tree.statement_of(site.call).col_offset if prefix else -sys.maxsize
+        return layout.bracketed(function, arguments, used=used)
 
     def _dtype(self, site: CallSite, need: Need) -> list[str]:
         if need.like:
@@ -225,7 +236,7 @@ class LaunchWriter:
                 patch.note(
                     f"`forall` may start up to {_LARGEST_BLOCK - 1} threads more than it has tasks."
                 )
-            return plus(patch.operand(parts["tasks"]), block)
+            return f"{patch.operand(parts['tasks'])} + {block}"
         if "whole" in parts:
             whole = parts["whole"]
             if isinstance(whole, ast.Tuple):

@@ -6,6 +6,7 @@ import ast
 
 from numbafix.analysis import device_forms as forms
 from numbafix.analysis import tree
+from numbafix.analysis.device_lists import appended
 from numbafix.analysis.device_values import Value
 from numbafix.analysis.scopes import variable_of
 from numbafix.rewrite.decline import Decline
@@ -182,7 +183,14 @@ class FunctionWriter(StatementWriter):
             case ast.Subscript():
                 return not isinstance(holder.slice, ast.Slice)
             case ast.Attribute():
-                return holder.attr == "copy"
+                grows = all(
+                    isinstance(self.body.forms.get(site), forms.Growing)
+                    for site in self.body[node].memory
+                    if isinstance(site, ast.expr)
+                )
+                return holder.attr in ("copy", "sort") or (
+                    grows and appended(tree.parent(holder)) is not None
+                )
             case ast.BinOp():
                 return holder in self.body.forms or tree.parent(holder) in self.body.forms
             case (

@@ -9,9 +9,10 @@ from numbafix.analysis import tree
 from numbafix.analysis.jit import Jit
 from numbafix.analysis.scopes import Function
 from numbafix.model import Edit, apply_edits
+from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device_buffers import Interface, Need
-from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.patch import Patch, parameter_span
 from numbafix.source import Source
 
 _DEVICE_OPTIONS = ("fastmath", "inline", "forceinline", "debug")
@@ -23,11 +24,19 @@ def required_count(function: Function) -> int:
 
 
 def add_parameters(patch: Patch, function: Function, interface: Interface) -> None:
+    from numbafix.rewrite import fragments
+
     arguments, at = function.node.args, required_count(function)
     if arguments.posonlyargs or arguments.vararg:
         raise Decline(f"`{function.name}` takes `*args` or has a `/`", function.node)
     names = [need.name for need in interface.needs]
     patch.edit_parameters(function, lambda old: [*old[:at], *names, *old[at:]])
+    source, (start, end) = function.module.source, parameter_span(function)
+    old, added = source.text[start:end], len(", ".join(names)) + 2
+    if "\n" not in old and len(source.line(function.node.lineno)) + added > layout.LINE_LENGTH:
+        outer = source.indent(function.node.lineno)
+        new = fragments.with_parameters(old, lambda old: [*old[:at], *names, *old[at:]])
+        patch.splice(function.module, start, end, f"\n{outer}{source.indent_unit}{new}\n{outer}")
     if interface.outputs and (annotation := function.node.returns):
         if None not in interface.outputs:
             raise Decline("its return annotation describes the tuple that would change", annotation)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from numbafix.analysis import device_forms as forms
 from numbafix.analysis import tree
 from numbafix.analysis.device_body import names_bound, names_read
 from numbafix.analysis.device_inlining import can_inline
+from numbafix.analysis.device_lists import appended
 from numbafix.analysis.flow import dominates
-from numbafix.analysis.scopes import module_of, variable_of
+from numbafix.analysis.scopes import Variable, module_of, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device_arrays import Target
@@ -49,7 +50,7 @@ class StatementWriter(ExpressionWriter):
 
     def _plan(self, block: Sequence[ast.stmt], changes: defaultdict[ast.stmt, _Change]) -> None:
         for statement in (s for s in block if s in self.body.before):
-            self.at_risk, self.overwritten = frozenset(), None
+            self.begin_statement()
             if self._replace(statement):
                 changes[statement].lines += _with_comment(self.out.take(), statement)
                 changes[statement].replaces = True
@@ -93,12 +94,25 @@ class StatementWriter(ExpressionWriter):
                 ]
                 self._store(statement.target, statement.value, operator)
                 return True
+            case ast.Expr(value=ast.Call(ast.Attribute(value=items))) if (
+                item := appended(statement)
+            ) and variable_of(items) in self._rooms:
+                room, name = self._rooms[variable_of(items)], ast.unparse(items)
+                length = self.out.builtin("len", name)
+                self.out.emit(f"{room}[{length}] = {self.text(item)}")
+                self.out.emit(f"{name} = {room}[: {length} + 1]")
+                return True
             case ast.Expr(value=value) if value in self.body.forms:
                 self.text(value)
                 return True
         if statement in self.body.stores:
             raise Decline("the statement assigns arrays to several places at once", statement)
         return False
+
+    @cached_property
+    def _rooms(self) -> dict[Variable | None, str]:
+        """A list that grows becomes an ever longer view of a buffer."""
+        return {}
 
     @cached_property
     def _stacked(self) -> set[ast.expr]:
@@ -114,7 +128,13 @@ class StatementWriter(ExpressionWriter):
         form = self.body.forms.get(node)
         if isinstance(target, ast.Tuple):
             return self._unpack(statement, target, node)
-        if isinstance(target, ast.Subscript) and self.body[node].is_array:
+        if (
+            isinstance(target, ast.Subscript)
+            and target.slice in self.body.forms
+            and self.body[target.slice].kind == "bool"
+        ):
+            self._store_masked(target, node, "=")
+        elif isinstance(target, ast.Subscript) and self.body[node].is_array:
             if statement not in self.body.stores and form is None:
                 return False
             self._store(target, node, "=")
@@ -181,9 +201,17 @@ class StatementWriter(ExpressionWriter):
         value, variable = self.body[node], variable_of(name)
         if isinstance(form := self.body.forms[node], forms.Unsupported):
             raise Decline(form.reason, node)
+        if isinstance(form, forms.Growing):
+            room = self._rooms[variable] = self.out.fresh(f"{name.id}_room")
+            capacity = replace(value, shape=checked_shape(value, node)[1])
+            self.buffers.allocate(room, capacity, node, list)
+            self.out.emit(f"{name.id} = {room}[:0]")
+            return
         if can_inline(self.code, self.body, name, node) and not self._fits_locally(node):
             self.at_risk = self.memory_read(node)
+            self.outlives_statement = True
             self.inlined[variable] = self.elements(node)
+            self.outlives_statement = False
             return
         sites = frozenset(
             v
@@ -240,6 +268,16 @@ class StatementWriter(ExpressionWriter):
         exact = old.shape == new.shape and not any(length.cause for length in new.shape or ())
         return exact and same_dtype and is_set and not others & self.body.live_after(statement)
 
+    def _store_masked(self, target: ast.Subscript, node: ast.expr, operator: str) -> None:
+        array, mask = self.body[target.value], self.body[target.slice]
+        if mask.kind != "bool" or mask.rank != array.rank or self.body[node].rank != 0:
+            raise Decline("it assigns through an array of indices; write a loop over them", target)
+        self.at_risk = array.memory
+        view, value = self.view(target.value), self.number(node)
+        chosen = self.safe_elements(Target(view, array.memory), target.slice)
+        with self.out.loops(view.lengths) as index, self.out.block(f"if {chosen.at(index)}"):
+            self.out.emit(f"{view.at(index)} {operator} {value}")
+
     def _store(self, target: ast.expr, node: ast.expr, operator: str) -> None:
         place = self.body[target]
         if operator == "@=" or (
@@ -253,7 +291,8 @@ class StatementWriter(ExpressionWriter):
             )
         self.at_risk = place.memory
         if isinstance(target, ast.Subscript) and self.body[target.slice].is_array:
-            raise Decline("it assigns through an array of indices; write a loop over them", target)
+            self._store_masked(target, node, operator)
+            return
         if place.rank == 0:
             raise Decline(
                 "it puts an array in the place of one number; check the dimensions", target

@@ -14,6 +14,8 @@ from numbafix.rewrite import layout
 from numbafix.rewrite.patch import Patch
 
 _COUNTERS = ("k", "j", "m", "p", "q", "r", "s", "t")
+_OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Attribute, ast.IfExp)
+_PRECEDENCE: dict[type, int] = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.Pow: 3}
 
 
 class Writer:
@@ -79,15 +81,23 @@ def spliced(node: ast.AST, parts: Mapping[ast.expr, str]) -> str:
     edits = []
     for part, text in parts.items():
         low, high = source.span(part)
-        bracketed = source.text[low - 1 : low] == "(" and source.text[high : high + 1] == ")"
-        is_operand = isinstance(
-            node, ast.BinOp | ast.UnaryOp | ast.Compare | ast.Attribute | ast.IfExp
-        )
-        if is_operand and not bracketed and type(_parsed(text)) is not type(part):
-            text = layout.as_operand(text)
+        if isinstance(node, _OPERATIONS):
+            new = _parsed(text)
+            bracketed = start < low and source.text[low - 1] + source.text[high : high + 1] == "()"
+            if bracketed and layout.as_operand(text) == text:
+                low, high = low - 1, high + 1
+            elif not bracketed and type(new) is not type(part) and not _binds_tighter(new, node):
+                text = layout.as_operand(text)
         edits.append(Edit("", low - start, high - start, layout.shifted(text, "", indent)))
     text = layout.shifted(apply_edits(source.text[start:end], edits), indent, "")
     return layout.as_item(text) if "\n" in text else text
+
+
+def _binds_tighter(inner: ast.expr, outer: ast.AST) -> bool:
+    if not isinstance(inner, ast.BinOp):
+        return False
+    level = _PRECEDENCE.get(type(outer.op), 9) if isinstance(outer, ast.BinOp) else 9
+    return isinstance(outer, ast.Compare | ast.IfExp) or _PRECEDENCE.get(type(inner.op), 0) > level
 
 
 def _parsed(text: str) -> ast.expr:
@@ -105,15 +115,10 @@ def plus(left: str, right: str) -> str:
 
 
 def times(left: str, right: str) -> str:
-    if left.isdigit() and right.isdigit():
-        return str(int(left) * int(right))
-    return (
-        right
-        if left == "1"
-        else left
-        if right == "1"
-        else f"{layout.as_operand(left)} * {layout.as_operand(right)}"
-    )
+    if "1" in (left, right):
+        return right if left == "1" else left
+    is_product = isinstance(head := _parsed(left), ast.BinOp) and isinstance(head.op, ast.Mult)
+    return f"{left if is_product else layout.as_operand(left)} * {layout.as_operand(right)}"
 
 
 @dataclass(frozen=True)

@@ -113,6 +113,36 @@ PROGRAMS = {
         lists[1, 3](rng.integers(1, 9, (3, 5)), out)
         print(out)
     """,
+    "a list that grows": """
+        @cuda.jit
+        def near(points, out):
+            i = cuda.grid(1)
+            if i < len(points):
+                found = []
+                found.append(0)
+                for j in range(i + 1, len(points)):
+                    if abs(points[j] - points[i]) < 0.5:
+                        found.append(points[j])
+                found.sort()
+                out[i] = found[-1] + len(found) + found[len(found) // 2]
+
+        out = np.zeros(6)
+        near[2, 4](rng.random(6), out)
+        print(out)
+    """,
+    "median filter": """
+        @cuda.jit
+        def median(signal, radius, out):
+            i = cuda.grid(1)
+            if i < len(signal):
+                low, high = max(0, i - radius), min(len(signal), i + radius + 1)
+                window = np.sort(signal[low:high])
+                out[i] = window[(high - low) // 2]
+
+        signal, out = np.array([3, np.nan, 1, 7, 2, np.nan, np.nan, 0]), np.zeros(8)
+        median[2, 4](signal, 1, out)
+        print(out)
+    """,
     "dtype of an argument": """
         @cuda.jit
         def rotate(rows):

@@ -63,6 +63,12 @@ BODIES = {
         rows = np.vstack((a[i], w))
         out[i] = both[1:4] + rows[1] + both[-1] + len(both)
     """,
+    "masks and running sums": """
+        row = a[i]
+        row[row < 0.5] = 0.0
+        row[row[::-1] > 0.6] += 1
+        out[i] = np.cumsum(row * w) + (picks > 0).cumsum()
+    """,
     "conversions": """
         small = (a[i] * 250).astype(np.uint8)
         out[i] = small + small + np.full(3, 2.7, dtype=np.int32)
