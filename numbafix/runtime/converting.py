@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import arrays, lookup
+from .device_memory import on_host
 from .frozen import Obj, Opaque, TypedDict, TypedList, freeze, thaw
 from .job import Sample, job
 
@@ -69,7 +70,7 @@ def _evaluate(expression: Expression, names: dict[str, Any], fallback: dict[str,
         return names[expression.source]
     helpers = {} if expression.copied else _HELPERS
     scope = fallback | lookup.namespace(expression.path) | helpers | names
-    return eval(_compiled(expression.source), scope)
+    return on_host(eval(_compiled(expression.source), scope))
 
 
 def convert(conversion: Conversion, old: dict[str, Any]) -> dict[str, Any]:

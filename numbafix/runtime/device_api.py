@@ -26,6 +26,8 @@ NOT_EMULATED = (
 class NotEmulated(NotImplementedError):
     """Only a GPU can tell what this code does."""
 
+    __module__ = "builtins"  # so that a traceback shows its name alone
+
 
 def _launch() -> Launch:
     if Launch.current is None:

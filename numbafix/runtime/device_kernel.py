@@ -63,7 +63,7 @@ class Kernel(Declaration):
     def configure(
         self, griddim: Any, blockdim: Any, stream: Any = 0, sharedmem: int = 0
     ) -> Callable[..., None]:
-        launch = (griddim, blockdim, sharedmem) if sharedmem else (griddim, blockdim)
+        launch = (griddim, blockdim, 0, sharedmem) if sharedmem else (griddim, blockdim)
         return lambda *args: self.launcher(launch, *on_host(args))
 
     def forall(
@@ -78,7 +78,7 @@ class Kernel(Declaration):
         return self
 
     def launch(self, launch: tuple[Any, ...], *args: Any) -> None:
-        """Run the kernel to its end. `launch` is blocks, threads and perhaps shared bytes."""
+        """Run the kernel to its end. `launch` is what stands between a launch's brackets."""
         grid, args = _grid(*launch), on_host(args)
         backend.method = backend.method or AS_PYTHON
         if backend.compiler and not self._refused:
@@ -130,7 +130,7 @@ class Kernel(Declaration):
                 backend.races.setdefault(f"{code.co_name}.{array}", f"in `{code.co_name}`, {race}")
 
 
-def _grid(blocks: Any, threads: Any, shared_bytes: int = 0) -> Grid:
+def _grid(blocks: Any, threads: Any, stream: Any = 0, shared_bytes: int = 0) -> Grid:
     def dimensions(size: Any) -> Dim3:
         return Dim3(*map(operator.index, size if isinstance(size, tuple | list) else (size,)))
 

@@ -99,7 +99,7 @@ def _copy(source: Any, target: Any) -> Any:
 
 def on_host(value: Any) -> Any:
     """The NumPy array behind a device array; any other value as it is."""
-    if type(value) is tuple:
+    if type(value) is tuple and any(isinstance(item, DeviceArray | tuple) for item in value):
         return tuple(map(on_host, value))
     return value.memory if isinstance(value, DeviceArray) else value
 

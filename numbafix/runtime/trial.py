@@ -220,7 +220,7 @@ def _described(error: BaseException, stage: str) -> Error:
     raised = dis.opname[code.co_code[entry.tb_lasti]] == "RAISE_VARARGS"
     deliberate = raised and lookup.relative(code.co_filename) is not None
     if device.inconclusive(error):
-        stage = "set-up"
+        stage = stage if job.mode == "original" else "set-up"
     elif native.state.refused or _is_about_types(error):
         stage = "compiling"
     elif job.mode == "compiled" and stage == "call":

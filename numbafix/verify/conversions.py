@@ -1,10 +1,9 @@
 """Learns how a rewrite's arguments derive from the original's, from the calls of both runs."""
 
 import ast
-import importlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from numbafix.runtime.converting import Conversion, Expression, alike
 from numbafix.runtime.frozen import Obj
 from numbafix.runtime.job import Sample
 from numbafix.runtime.shapes import Contents
-from numbafix.verify import derivations
+from numbafix.verify import derivations, device
 from numbafix.verify.compare import Comparison, Tolerance
 from numbafix.verify.judge import Base
 from numbafix.verify.sides import Side
@@ -56,24 +55,25 @@ class Learner:
         groups: dict[Any, list[Pair]] = {}
         for sample in old:
             if (partner := partners.get((sample.inner, sample.ordinal))) is not None:
-                kinds = signature(sample.arguments), signature(partner)
+                kinds = _kind(sample), signature(partner)
                 groups.setdefault(kinds, []).append((sample, partner))
         learned: dict[Any, list[Base]] = {}
         for (kind, _), pairs in groups.items():
             learned.setdefault(kind, []).extend(self._learn(pairs[:_MOST_PAIRS], aligned))
         found = []
         for sample in old:
-            kind = signature(sample.arguments)
+            kind = _kind(sample)
             if kind not in learned:
                 learned[kind] = list(self.unpaired(sample, [*itertools.chain(*learned.values())]))
             ways = {repr(base.conversion): base for base in learned[kind]}.values()
-            found += [Base(sample, way.conversion, way.untracked) for way in ways]
+            found += [replace(way, sample=sample) for way in ways]
         return found
 
     def unpaired(self, sample: Sample, others: list[Base]) -> Iterator[Base]:
         """With no call of the rewrite to learn from: as other calls go, or as the source says."""
         if similar := [b for b in others if b.sample.arguments.keys() == sample.arguments.keys()]:
-            yield similar[0]
+            if not (similar[0].conversion and device.LAUNCH in sample.arguments):
+                yield similar[0]
             return
         same = {name: Expression(name, self.path) for name in sample.arguments}
         for site in self.sites or [Site({}, frozenset())]:
@@ -87,7 +87,7 @@ class Learner:
     def _learn(self, pairs: list[Pair], aligned: bool) -> Iterator[Base]:
         names = list(pairs[0][1])
         fitting = [
-            Site(confirmed, site.lost)
+            replace(site, arguments=confirmed)
             for site in self.sites
             if (confirmed := self._confirmed(site, pairs)) is not None
         ]
@@ -124,8 +124,10 @@ class Learner:
         return list(answer or [False] * len(wanted))
 
     def _derive(self, name: str, pairs: list[Pair], aligned: bool) -> Expression | None:
-        source = self._source(name, [(sample, new[name]) for sample, new in pairs], aligned)
-        source = source or self._from_device(name, pairs)
+        wanted = [(sample, new[name]) for sample, new in pairs]
+        is_buffer = device.LAUNCH in pairs[0][1] and name not in pairs[0][0].arguments
+        source = device.as_recorded(wanted[0][1]) if is_buffer else None
+        source = source or self._source(name, wanted, aligned)
         return Expression(source, self.path) if source else None
 
     def _source(self, name: str, wanted: list[tuple[Sample, Any]], aligned: bool) -> str | None:
@@ -159,17 +161,6 @@ class Learner:
                 changed.append(f"{attribute}={source}")
         return f"replaced({name}, {', '.join(changed)})" if changed else name
 
-    def _from_device(self, name: str, pairs: list[Pair]) -> str | None:
-        """A workspace or an output, of which only the shape derives from the old arguments."""
-        if "launch" not in pairs[0][1]:
-            return None
-        candidates = importlib.import_module("numbafix.verify.device").candidates
-        wanted = [(sample, new[name]) for sample, new in pairs]
-        for source in candidates(name, [(sample.arguments, new) for sample, new in pairs]):
-            if all(self._matches(Expression(source, self.path), wanted, values=False)):
-                return str(source)
-        return None
-
     def _base(
         self, sample: Sample, arguments: dict[str, Expression], site: Site, pairs: list[Pair] | None
     ) -> Base:
@@ -194,7 +185,15 @@ class Learner:
         sharing = any(_repeats(new.values()) for _, new in pairs or ())
         used = {name: value for name, value in sample.globals.items() if name in read}
         conversion = Conversion(arguments, carriers, sharing, used or None)
-        return Base(sample, conversion, frozenset(read - carriers.keys() - site.lost))
+        added = {n: e.source for n, e in arguments.items() if n not in sample.arguments}
+        guessed = bool(added.keys() - site.arguments.keys())
+        limits = device.limits(sample.arguments, added, site.literals, guessed)
+        return Base(sample, conversion, frozenset(read - carriers.keys() - site.lost), limits)
+
+
+def _kind(sample: Sample) -> Any:
+    """Calls of one kind share a conversion. Each launch of a kernel allocates in its own way."""
+    return signature(sample.arguments), sample.ordinal if device.LAUNCH in sample.arguments else 0
 
 
 def _paths(source: str) -> Iterable[str]:

@@ -9,6 +9,7 @@ from numbafix.runtime import hazards
 from numbafix.runtime.converting import Conversion
 from numbafix.runtime.job import Key, Sample
 from numbafix.runtime.trial import FLOATING_POINT, Error, Outcome, Trial
+from numbafix.verify import device
 from numbafix.verify.compare import MISSING, Comparison, Difference, Tolerance
 from numbafix.verify.printed import compare_text
 from numbafix.verify.sides import Side
@@ -16,6 +17,7 @@ from numbafix.verify.sides import Side
 ROUNDING = "the original's own result depends on rounding"
 UNSET = "the original reads memory that `np.empty` left unset"
 THREADS = "the original's parallel loop depends on the order of its turns"
+ALIASED = "Numba does not guard against arrays that overlap"
 EMPTY = "Numba raises for an empty array"
 NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
 
@@ -31,6 +33,7 @@ class Base:
     sample: Sample
     conversion: Conversion | None = None
     untracked: frozenset[str] = frozenset()  # arguments of which the rewrite gets only a digest
+    limits: device.Limits = device.Limits()  # noqa: RUF009
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,8 @@ class Judge:
         example, error = result.example, result.rewrite.error
         if error is not None and (verdict := _inconclusive(result, error)):
             return verdict
+        if result.original.method and ALIASED in example.oddities:
+            return Finding.OUTSIDE, device.NO_OVERLAP
         causes = sorted(result.original.hazards)
         causes += sorted(example.oddities) if result.plain else []
         if error and example.empty and result.plain and error.stage == "call":
@@ -165,6 +170,9 @@ def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None
         return Finding.REJECTED, ""  # by both, each in its own way
     if example.recorded:
         return None
+    allocating = error.stage == "conversion" and device.LAUNCH in example.calls[0]
+    if allocating or (example.base.limits.guessed and error.kind == "IndexError"):
+        return Finding.OUTSIDE, device.ROOM
     if error.kind == "AttributeError" and "object has no attribute" in error.message:
         return Finding.OUTSIDE, "an object's attributes are set together, as in the run"
     if example.huge and (error.kind == "MemoryError" or "too big" in error.message):

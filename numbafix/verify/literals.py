@@ -103,7 +103,7 @@ def counterexample(qualname: str, judgement: Judgement) -> str:
 
 
 def _call(qualname: str, passed: dict[str, str]) -> str:
-    launch = f"[{passed.pop('launch')}[:2]]" if "launch" in passed else ""
+    launch = f"[{passed.pop('launch')}]" if "launch" in passed else ""
     if "cls" in passed and "." in qualname:
         qualname = f"{passed.pop('cls')}.{qualname.rpartition('.')[2]}"
     arguments = [source if launch else f"{name}={source}" for name, source in passed.items()]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from numbafix.runtime.converting import Expression
+from numbafix.verify import device
 from numbafix.verify.changes import Change, Changes
 from numbafix.verify.outline import Definition, Function, Outline
 
@@ -15,6 +16,7 @@ from numbafix.verify.outline import Definition, Function, Outline
 class Site:
     arguments: dict[str, Expression]  # over the old parameters, where that could be done
     lost: frozenset[str]  # old parameters that are passed as a copy, and read afterwards
+    literals: frozenset[str] = frozenset()  # old parameters that are passed as plain numbers
 
 
 def changed_sites(changes: Changes, callee: Change) -> Iterator[Site]:
@@ -68,13 +70,14 @@ class _Reader:
             used: set[str] = set()
             # The parameter of the same name is tried first, for `f(x, x)`.
             known = sorted(old.items(), key=lambda item: item[0] != name)
+            known += device.configuration(old_call)
             general = self._generalised(node, known, used, new_call, whole=True)
             if general is None or (name in old and name not in used and not used):
                 continue
             arguments[name] = Expression(ast.unparse(general), self.file.path, copied=True)
             copy_made = isinstance(node, ast.Call) and len(used) == 1
             lost |= {n for n in used if copy_made and self._read_after(old[n], new_call)}
-        return Site(arguments, frozenset(lost))
+        return Site(arguments, frozenset(lost), device.literal_arguments(old))
 
     def _generalised(
         self,
@@ -89,8 +92,10 @@ class _Reader:
         own = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and _is_stored(n)}
 
         class Generalise(ast.NodeTransformer):
-            def visit(self, part: ast.AST) -> ast.AST:
+            def visit(self, part: ast.AST) -> ast.AST | None:
                 nonlocal failed
+                if isinstance(part, ast.keyword) and part.arg == "stream":
+                    return None
                 for name, argument in known:
                     literal = isinstance(argument, ast.Constant) and not (whole and part is root)
                     if not literal and ast.dump(argument) == ast.dump(part):
@@ -113,7 +118,10 @@ class _Reader:
         """The value of a name that the rewrite introduced, and binds once, before the call."""
         if any(name in statement.bound for statement in self.before.statements):
             return None
-        match [s.node for s in self.after.statements if name in s.bound]:
+        bindings = [s.node for s in self.after.statements if name in s.bound]
+        if device.configuration(call):  # launches reuse the name of a workspace
+            bindings = [node for node in bindings if node.lineno < call.lineno][-1:]
+        match bindings:
             case [ast.Assign(targets=[ast.Name()], value=value) as node]:
                 recursive = any(getattr(n, "id", None) == name for n in ast.walk(value))
                 return value if node.lineno < call.lineno and not recursive else None

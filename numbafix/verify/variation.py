@@ -9,13 +9,12 @@ from hypothesis import strategies as st
 
 from numbafix.runtime import arrays
 from numbafix.runtime.frozen import Obj, emptied
-from numbafix.verify.judge import Base, Example
+from numbafix.verify.judge import ALIASED, Base, Example
 from numbafix.verify.numbers import EXTREMES, STYLES, Filler
 from numbafix.verify.profile import FIXED, NUMBERS, Array, Profile, is_record, numbers_in, walk
 
 NOT_FINITE = "Numba orders and propagates NaN and infinity in its own way"
 UNSORTED = "Numba searches unsorted data in its own way"
-ALIASED = "Numba does not guard against arrays that overlap"
 
 _SIZES = (
     *("1", "2", "3", "0", "4", "5", "7", "half", "less"),
@@ -118,6 +117,7 @@ class _Maker:
         entropy = repr((owner.seed, recipe)).encode()
         self.rng = np.random.default_rng(int.from_bytes(entropy) % (2**127 - 1))
         self.lengths, self.counts = sizes
+        self.limits = owner.bases[recipe.base].limits
         self.numeric = [c for c in owner.constants if isinstance(c, int | float)]
         self.sizes = self._choose_sizes()
         self.filler = Filler(self.rng, self.numeric, list(self.sizes.values()))
@@ -134,6 +134,8 @@ class _Maker:
 
     def _choose_sizes(self) -> dict[int, int]:
         """Lengths that are equal stay equal, and one that exceeds another by one often does."""
+        if self.limits.shapes:
+            return {old: old for old in (0, *self.lengths, *self.counts)}
         drawn, sizes = iter(self.recipe.sizes), {0: 0}
         for old in (*self.lengths, *self.counts):
             sizes[old] = self._size(old, next(drawn, None) or self._pick(_SIZES))
@@ -169,7 +171,8 @@ class _Maker:
     def call(self, arguments: dict[str, Any]) -> dict[str, Any]:
         self._made: dict[Any, Any] = {}
         self._items = 0
-        return {n: v if n in FIXED else self._vary(n, v, 0) for n, v in arguments.items()}
+        fixed = FIXED | self.limits.arguments
+        return {n: v if n in fixed else self._vary(n, v, 0) for n, v in arguments.items()}
 
     def alias(self, call: dict[str, Any], base: Base) -> None:
         """Pass one array for two parameters of its type."""
@@ -259,7 +262,7 @@ class _Maker:
             )
             return self._row_lengths.setdefault((old, row), fresh) if old else 0
         new = self.sizes.get(old, old)
-        if self.recipe.twist == "split" and new > 1:
+        if self.recipe.twist == "split" and new > 1 and not self.limits.shapes:
             return self._split.setdefault((path, axis), new + self._pick([0, 0, 1, 2]))
         return new
 
