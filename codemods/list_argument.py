@@ -124,6 +124,14 @@ def convert(found: PlainArgument, patch: Patch) -> None:
             raise Decline(
                 f"callers out of sight may have fractions stored in the integers of `{name}`"
             )
+    if (
+        form.levels == 1
+        and project.hidden_callers(found.function)
+        and not list_idioms.suits(project, usage, form)
+    ):
+        form = replace(
+            form, shape=Shape.TYPED
+        )  # closer to a list, so the function can stay as it is
     jit = project.jit(found.function)
     if jit and jit.signatures:
         form = replace(form, dtype=number_dtype(form.item))

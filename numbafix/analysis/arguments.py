@@ -9,7 +9,7 @@ from numbafix.analysis.calls import CallSite
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, variable_of
-from numbafix.values import NONE, UNKNOWN, Type, join_all, options
+from numbafix.values import NONE, UNKNOWN, Scalar, Type, join_all, options
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,9 @@ def _plain_argument(
             continue
         passed = project.type_of(argument)
         plain = options(plain_part(passed, kind))
-        if plain or (shown and UNKNOWN in options(passed)):
+        # Lists beside numbers at one call are more likely the items of a mixed container.
+        blurred = any(isinstance(o, Scalar) and o != NONE for o in options(passed))
+        if (plain and (shown or not blurred)) or (shown and UNKNOWN in options(passed)):
             passing.append(site)
             certain = certain or len(plain) == len([o for o in options(passed) if o != NONE])
     hidden = project.calls.escapes(function) or any(site.opaque for site in sites) or not sites

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 
 from numbafix.analysis import builtin_types, numpy_types, tree
 from numbafix.analysis.bindings import BindingTypes
-from numbafix.analysis.flow import reaching
+from numbafix.analysis.flow import reaching, sole_value
 from numbafix.analysis.rows import built_rectangular
 from numbafix.analysis.scopes import Function, function_of, scope_made_by, variable_of
+from numbafix.analysis.stores import stores_after
 from numbafix.analysis.type_algebra import (
     binary,
     each,
@@ -218,7 +219,18 @@ class Inference:
     def subscript(self, node: ast.Subscript) -> Type:
         if isinstance(node.value, ast.Attribute) and node.value.attr == "shape":
             return UNKNOWN if isinstance(node.slice, ast.Slice) else INT
+        if entry := self._written_entry(node):
+            return self.of(entry)
         return each(self.of(node.value), lambda container: self._indexed(container, node.slice))
+
+    def _written_entry(self, node: ast.Subscript) -> ast.expr | None:
+        """In a dict of settings that is never changed, each key has a type of its own."""
+        display, key = sole_value(node.value), tree.literal(node.slice)
+        if not isinstance(display, ast.Dict) or key is ... or None in display.keys:
+            return None
+        if any(stores_after(self.project.calls, t) for t in tree.assigned_targets(display)):
+            return None
+        return dict(zip(map(tree.literal, display.keys), display.values, strict=True)).get(key)
 
     def _indexed(self, container: Type, index: ast.expr) -> Type:
         if isinstance(container, Array):

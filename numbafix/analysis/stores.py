@@ -46,6 +46,12 @@ def _stores(calls: Calls, node: ast.expr, depth: int, seen: set[ast.AST]) -> Ite
         elif holder.attr == "setdefault":
             yield Store(call, depth, call.args[0], call.args[-1])
             yield from _stores(calls, call, depth + 1, seen)
+    elif (
+        isinstance(holder, ast.AugAssign)
+        and isinstance(holder.op, ast.Add)
+        and node is holder.target
+    ):
+        yield Store(holder, depth, None, holder.value, many=True)
     for alias, deeper in _aliases(calls, node):
         if isinstance(alias, ast.Name | ast.arg) and alias not in seen:
             seen.add(alias)

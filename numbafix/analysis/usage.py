@@ -67,6 +67,7 @@ class Usage:
     def __init__(self, project: Project, levels: int) -> None:
         self.project = project
         self.levels = levels
+        self.starts: list[ast.AST] = []
         self.uses: list[Use] = []
         self.items: list[ast.AST] = []  # expressions and targets that hold an innermost item
         self.parameters: list[ast.arg] = []  # that it, or a row of it, is passed to
@@ -249,7 +250,8 @@ _INTEGER_ONLY = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
 
 def usage_of(project: Project, starts: Iterable[ast.AST], levels: int) -> Usage:
     usage = Usage(project, levels)
-    for start in starts:
+    usage.starts = list(starts)
+    for start in usage.starts:
         usage.follow(start)
     return usage
 

@@ -10,7 +10,7 @@ from numbafix.analysis.disturbance import is_disturbed, is_read_later
 from numbafix.analysis.effects import reachable
 from numbafix.analysis.flow import may_follow
 from numbafix.analysis.scopes import function_of, variable_of
-from numbafix.analysis.sharing import is_new, sources
+from numbafix.analysis.sharing import is_new, shared_rows, sources
 from numbafix.analysis.usage import Does, Usage, usage_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoist, hoisting_obstacle
@@ -97,6 +97,8 @@ class _Placer:
     def _can_convert_at_birth(self, source: ast.expr) -> bool:
         holder = tree.parent(source)
         if self._project.is_compiled(source) or isinstance(holder, ast.AnnAssign):
+            return False
+        if self._usage.levels > 1 and shared_rows(self._project, source):
             return False
         variables = [variable_of(target) for target in tree.assigned_targets(source)]
         if any(

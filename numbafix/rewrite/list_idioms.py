@@ -14,7 +14,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.list_forms import ListForm, Shape
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.type_names import numpy_dtype
-from numbafix.values import UNKNOWN, Array, options
+from numbafix.values import NONE, UNKNOWN, Array, ListOf, options
 
 Change = Callable[[Patch], None]
 
@@ -42,10 +42,35 @@ class _Idioms:
         self._project = project
         self._usage = usage
         self._form = form
+        self._from_argument = any(isinstance(start, ast.arg) for start in usage.starts)
 
     def changes(self) -> list[tuple[ast.AST, Change]]:
-        found = ((use.node, self._change(use)) for use in self._usage.uses)
-        return [(node, change) for node, change in found if change]
+        found = [(use, change) for use in self._usage.uses if (change := self._change(use))]
+        if not any(self._needs_a_list(use) for use, _ in found):
+            for use, _ in found:
+                if use.does not in (Does.TEST, Does.TYPE_TEST) and self._may_be_other(use):
+                    raise Decline(
+                        "other callers may pass an array, for which this means something else",
+                        use.node,
+                    )
+        return [(use.node, change) for use, change in found]
+
+    def _needs_a_list(self, use: Use) -> bool:
+        """Whether this use never compiled for an array, so that no caller can be passing one."""
+        holder = use.holder
+        if isinstance(holder, ast.BinOp | ast.Compare):
+            return any(
+                isinstance(side, ast.List | ast.ListComp) for side in ast.iter_child_nodes(holder)
+            )
+        return use.does is Does.RESIZE or getattr(holder, "attr", "") in ("index", "count")
+
+    def _may_be_other(self, use: Use) -> bool:
+        function = function_of(use.node)
+        if use.does is Does.READ or not self._from_argument:
+            return False
+        kinds = options(self._project.type_of(use.node))
+        hidden = function and self._project.hidden_callers(function)
+        return bool(hidden) or not all(isinstance(kind, ListOf) or kind == NONE for kind in kinds)
 
     def _change(self, use: Use) -> Change | None:
         innermost = use.depth == self._form.levels - 1
@@ -210,16 +235,7 @@ class _Idioms:
         if isinstance(holder, ast.BinOp | ast.Compare | ast.AugAssign) and is_array:
             if any(isinstance(self._project.type_of(other), Array) for other in operands):
                 return None  # NumPy made an array of the list here anyway
-        self._require_lists_only(use)
         return partial(_to_list, use.node)
-
-    def _require_lists_only(self, use: Use) -> None:
-        """`list(x) * 2` would change the meaning for a caller that passes an array."""
-        if any(isinstance(option, Array) for option in options(self._project.type_of(use.node))):
-            raise Decline(
-                "it is an array in some calls, and this operation means something else then",
-                use.node,
-            )
 
     def _kept(self, use: Use) -> Change | None:
         """The list goes somewhere that is not followed, so a copy of it goes instead."""
@@ -239,7 +255,6 @@ class _Idioms:
         )
         if kept is None or isinstance(holder, ast.Attribute):
             raise Decline("it is used in a way that is not understood", use.node)
-        self._require_lists_only(use)
         return partial(_to_list, kept)
 
     def _stays_in_the_family(self, use: Use) -> bool:
@@ -262,7 +277,6 @@ class _Idioms:
         return bool(usage_of(self._project, calls, self._form.levels - use.depth).writes)
 
     def _as_lists(self, use: Use, patch: Patch) -> None:
-        self._require_lists_only(use)
         levels = self._form.levels - use.depth
         if levels > 2:
             raise Decline("it is returned as lists three deep", use.node)

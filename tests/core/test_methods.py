@@ -1,0 +1,150 @@
+"""Jitted methods."""
+
+from textwrap import dedent, indent
+
+import pytest
+from programs import assert_declined, assert_fixed, check
+
+START = """\
+import numpy as np
+from numba import njit
+
+SCALE = 2
+
+
+class Tank:
+    SCALE = 3
+
+    def __init__(self):
+        self.level = 1.0
+        self.__rate = 0.5
+        self.log = [0.0]
+
+"""
+
+
+def tank(members, caller):
+    return f"{START}{indent(dedent(members).strip(), '    ')}\n\n\nt = Tank()\n{dedent(caller)}\n"
+
+
+FIXED = {
+    "class scope and mangling": (
+        """
+        @njit
+        def f(self, k=SCALE, *, rate=1):
+            return self.__rate * k * SCALE + Tank.SCALE + rate
+        """,
+        "print(t.f(), t.f(1, rate=2))",
+    ),
+    "callee rebinds": (
+        """
+        @njit
+        def step(self, by=1.0):
+            self.level += by
+            return self.level
+
+        @njit
+        def run(self, n):
+            total = 0.0
+            for _ in range(n):
+                self.step()
+                total += 2 * self.step(by=0.5)
+            if total > 99:
+                return -1.0
+            return total
+        """,
+        "print(t.run(2), t.level, t.step())",
+    ),
+    "bare return and falling off the end": (
+        """
+        @njit
+        def f(self, x):
+            if x < 0:
+                return
+            self.level = x
+        """,
+        "print(t.f(-1.0), t.level, t.f(4.0), t.level)",
+    ),
+    "plain and static callees": (
+        """
+        def half(self, x):
+            return x * self.__rate
+
+        @staticmethod
+        @njit
+        def square(x):
+            '''Docs.'''
+            return x * x
+
+        @njit
+        def f(self, x):
+            return self.half(x) + Tank.square(x)
+        """,
+        "print(t.f(3.0), t.half(np.ones(1)), t.square.__doc__)",
+    ),
+    "pure property": (
+        """
+        @property
+        def double(self):
+            return 2 * self.level
+
+        @njit
+        def f(self, x):
+            return self.double * x
+        """,
+        "print(t.f(3.0))",
+    ),
+    "list attribute": (
+        "@njit\ndef f(self, x):\n    self.log.append(x * self.level)",
+        "t.f(3.0)\nprint(t.log)",
+    ),
+    "new attribute": (
+        "@njit  # hot\ndef f(self, x):\n    # keep it\n    self.last = x + 1\n    return self.last",
+        "print(t.f(3.0), t.last)",
+    ),
+    "checks before it rebinds": (
+        """
+        @njit
+        def f(self, x):
+            if x < 0:
+                raise ValueError('''no
+        negatives''')
+            self.level = x
+        """,
+        "try:\n    t.f(-1.0)\nexcept ValueError as error:\n    print(error, t.level)",
+    ),
+}
+
+DECLINED = {
+    "a subclass overrides": (
+        "def g(self):\n    return 1\n\n@njit\ndef f(self):\n    return self.g()",
+        "class Big(Tank):\n    def g(self):\n        return 2",
+    ),
+    "property with an effect": (
+        "@property\ndef n(self):\n    self.level += 1\n    return 1\n\n"
+        "@njit\ndef f(self):\n    return self.n",
+        "",
+    ),
+    "may not exist yet": ("@njit\ndef f(self, x):\n    return self.fit if x else 0", ""),
+    "new value would be lost": (
+        "@njit\ndef f(self, x):\n    self.level += x\n    assert self.level < 9",
+        "",
+    ),
+    "needs the object itself": ("@njit\ndef f(self):\n    return self", ""),
+}
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_fixed(name):
+    before = tank(*FIXED[name])
+    after = assert_fixed(before)["main.py"]
+    assert after.count("#") == before.count("#")
+
+
+@pytest.mark.parametrize("reason", DECLINED)
+def test_declined(reason):
+    assert_declined(tank(*DECLINED[reason]), reason)
+
+
+def test_function_called_on_the_class_is_not_a_method():
+    assert not check(tank("@njit\ndef add(a, b):\n    return a + b", "print(Tank.add(1, 2))"))
