@@ -2,11 +2,13 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import rejections_at
 from numbafix.analysis.flow import reaching
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import function_of
+from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.facts import TAKES_ONLY_ARRAYS
 from numbafix.model import Severity
 from numbafix.rewrite.kernels import call_numpy
@@ -37,6 +39,8 @@ EXAMPLE = Example(
     """,
 )
 
+LIST_MAKERS = ("list", "sorted", "List", "empty_list")
+
 
 @rule("list-as-array", "numpy", Severity.ERROR, [EXAMPLE])
 def check(project: Project, module: Module) -> Iterator[Problem]:
@@ -58,18 +62,28 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 def is_own_list(project: Project, node: ast.expr) -> bool:
     """A plain list from outside the function is best converted where it is made."""
-    found = options(project.type_of(node))
-    lists = [option for option in found if isinstance(option, ListOf)]
-    if not lists or len(lists) < len(found):
+    own = may_be_list(node)
+    if not own and not rejections_at(project, node):
         return False
-    root = node
-    while isinstance(root, ast.Subscript):
-        root = root.value
-    bindings = reaching(root) if isinstance(root, ast.Name) else []
-    foreign = any(
-        isinstance(b, ast.arg) or function_of(b) is not function_of(node) for b in bindings
-    )
-    return not foreign or all(option.typed for option in lists)
+    found = options(project.type_of(node))
+    return bool(found) and all(isinstance(o, ListOf) and (own or o.typed) for o in found)
+
+
+def may_be_list(node: ast.expr, depth: int = 0) -> bool:
+    """A test of the spelling, since most arguments are not worth the inference of their types."""
+    match node:
+        case ast.Subscript(value=inner):
+            return may_be_list(inner, depth)
+        case ast.BinOp(left=left, op=ast.Add() | ast.Mult(), right=right):
+            return may_be_list(left, depth) or may_be_list(right, depth)
+        case ast.Call(func=callee):
+            name = getattr(callee, "attr", None) or getattr(callee, "id", "")
+            return name in LIST_MAKERS or bool(variable_of(callee))
+        case ast.Name() if depth < 3:
+            own = (b for b in reaching(node) if function_of(b) is function_of(node))
+            values = filter(None, map(tree.assigned_value, own))
+            return any(may_be_list(value, depth + 1) for value in values)
+    return isinstance(node, ast.List | ast.ListComp)
 
 
 def rewrite(operand: ast.expr, patch: Patch) -> None:

@@ -40,14 +40,18 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     still compiled where they can be, or loses the decorator if it has no loop. The report says
     that it is not compiled.
     """
-    rejections = {rejection.function: rejection for rejection in project.observations.rejections}
-    for function in project.cpu_functions(module):
-        jit = project.jit(function)
-        if jit and jit.bare and (rejection := rejections.get(function.key)):
+    observed = project.observations
+    rejections = {rejection.function: rejection for rejection in observed.rejections}
+    for function in project.compiled_functions(module):
+        rejection = rejections.get(function.key)
+        jit = project.jits.decorating(function) or project.jit(function)
+        if jit and jit.bare and (rejection or function.key in observed.interpreted):
+            message = f"`{function.name}` needs object mode, which a bare `@jit` no longer gives."
+            if rejection:
+                message += f" At {rejection.path}:{rejection.line}: {explain(rejection).cause}"
             yield Problem(
                 jit.node,
-                f"`{function.name}` needs object mode, to which a bare `@jit` no longer falls back"
-                f" ({rejection.path}:{rejection.line}). {explain(rejection).cause}",
+                message,
                 f"Run `{function.name}` in the interpreter, as Numba did before 0.59.",
                 partial(fall_back, function),
                 Severity.WARNING if facts.OBJECT_MODE_FALLBACK.include(project.target) else None,

@@ -44,21 +44,24 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
     Numba lacks `%`, `str.format` and the formats of f-strings, and makes `<object type:float64>`
     of a float. The text is built in a `with objmode` block just before it is needed. In the message
-    of an exception, a float's lost value is only a warning.
+    of an exception, a float's lost value is only a warning, and is not rewritten.
     """
     kinds: tuple[type[ast.expr], ...] = (ast.JoinedStr, ast.Call, ast.BinOp)
     for node in (node for kind in kinds for node in project.cpu_nodes(module, kind)):
         if not may_format(node) or is_output(project, statement := tree.statement_of(node)):
             continue
         if message := formatting_fault(project, node):
-            compiles = isinstance(node, ast.JoinedStr) and not is_unreadable(node)
-            mild = compiles and isinstance(statement, ast.Raise | ast.Assert)
+            converts = isinstance(node, ast.JoinedStr) or project.called(node) is not None
+            compiles = converts and not is_unreadable(node)
+            cosmetic = compiles and isinstance(statement, ast.Raise | ast.Assert)
             yield Problem(
                 node,
                 message,
-                "Build the text in a `with objmode` block.",
-                partial(rewrite, node),
-                Severity.WARNING if mild else Severity.ERROR,
+                "Pass the value to the exception as an argument of its own."
+                if cosmetic
+                else "Build the text in a `with objmode` block.",
+                None if cosmetic else partial(rewrite, node),
+                Severity.WARNING if cosmetic else Severity.ERROR,
             )
 
 
@@ -76,14 +79,24 @@ def may_format(node: ast.expr) -> bool:
 
 def rewrite(node: ast.expr, patch: Patch) -> None:
     statement = tree.statement_of(node)
-    raised = isinstance(statement, ast.Raise) and tree.parent(node) is statement.exc
+    while isinstance(holder := tree.parent(node), ast.BinOp) and isinstance(holder.op, ast.Add):
+        node = holder
+    raised = isinstance(statement, ast.Raise) and holder is statement.exc
     if not raised and (obstacle := hoisting_obstacle(patch.project, node)):
         raise Decline(obstacle)
     require_object_mode(patch, node, [node])
     value = patch.item(node)
     if any(map(is_unreadable, ast.walk(node))):
         value = plain_call(patch, node, "text", f"return {value}")
-    name = patch.names.fresh("message" if raised else "text", node)
-    header = f'with {patch.names.of("numba.objmode", node)}({name}="unicode_type"):'
-    patch.before(statement, f"{header}\n{layout.indented(f'{name} = {value}')}")
-    patch.replace(node, name)
+    match holder:
+        case ast.Assign(targets=[ast.Name(id=name)]):
+            patch.replace_statements(holder, block(patch, node, name, value))
+        case _:
+            name = patch.names.fresh("message" if raised else "text", node)
+            patch.before(statement, block(patch, node, name, value))
+            patch.replace(node, name)
+
+
+def block(patch: Patch, at: ast.expr, name: str, value: str) -> str:
+    header = f'with {patch.names.of("numba.objmode", at)}({name}="unicode_type"):'
+    return f"{header}\n{layout.indented(f'{name} = {value}')}"

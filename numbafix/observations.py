@@ -38,5 +38,6 @@ class Observations:
     functions: Mapping[FunctionKey, Seen] = field(default_factory=dict)
     compiled: frozenset[FunctionKey] = frozenset()  # natively, for all the recorded types
     rejections: tuple[Rejection, ...] = ()  # lines hold only for the texts that were compiled
+    interpreted: frozenset[FunctionKey] = frozenset()  # bare `@jit`s that no fix made compile
     failure: str | None = None  # why the command did not succeed
     notes: tuple[str, ...] = ()  # bounds that were hit, and the like

@@ -51,7 +51,7 @@ def is_typed(project: Project, node: ast.AST) -> bool:
     function = function_of(node)
     if function is None or did_compile(project, node) or not _gets_compiled(project, function):
         return False
-    return bool(rejections_at(project, node)) or not any(map(_is_static, _tests_before(node)))
+    return bool(rejections_at(project, node)) or not any(map(_is_static, tests_before(node)))
 
 
 def rejections_at(project: Project, node: ast.AST) -> list[Rejection]:
@@ -112,7 +112,7 @@ def _gets_compiled(project: Project, function: Function, depth: int = 0) -> bool
     return any(caller and _gets_compiled(project, caller, depth + 1) for caller in callers)
 
 
-def _tests_before(node: ast.AST) -> Iterator[ast.expr]:
+def tests_before(node: ast.AST) -> Iterator[ast.expr]:
     """The tests that decide whether `node` is reached, those of early exits included."""
     for child, holder in tree.lineage(node):
         if isinstance(holder, ast.If | ast.IfExp) and child is not holder.test:

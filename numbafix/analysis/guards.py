@@ -4,7 +4,7 @@ import ast
 import re
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import remembered
+from numbafix.analysis.certainty import remembered, tests_before
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.project import Project
 
@@ -16,17 +16,16 @@ _VERSION_TEST = re.compile(
 
 def is_version_guarded(node: ast.AST) -> bool:
     """Whether a test of versions, or the failure of something else, leads to this code."""
-    child = node
-    for holder in tree.ancestors(node):
-        if isinstance(holder, ast.ExceptHandler) and _catches_missing_name(holder):
-            return True
-        if isinstance(holder, ast.If | ast.IfExp) and child is not holder.test:
-            names = tree.find(holder.test, ast.Name)
-            parts = [holder.test, *filter(None, map(sole_value, names))]
-            if any(_VERSION_TEST.search(ast.unparse(part)) for part in parts):
-                return True
-        child = holder
-    return False
+    if any(
+        isinstance(h, ast.ExceptHandler) and _catches_missing_name(h) for h in tree.ancestors(node)
+    ):
+        return True
+    definitions = [h for h in tree.ancestors(node) if isinstance(h, ast.FunctionDef | ast.ClassDef)]
+    tests = [test for inner in [node, *definitions] for test in tests_before(inner)]
+    values = filter(
+        None, (sole_value(name) for test in tests for name in tree.find(test, ast.Name))
+    )
+    return any(_VERSION_TEST.search(ast.unparse(part)) for part in [*tests, *values])
 
 
 def fallbacks(node: ast.AST) -> list[ast.ExceptHandler]:

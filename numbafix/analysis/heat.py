@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.effects import reachable
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of, variable_of
@@ -20,12 +21,12 @@ def hot_loop(project: Project, node: ast.AST, *, innermost: bool = False) -> ast
     if function is None:
         return None
     if loop := _long_loop_around(node):
-        return None if innermost and _holds_long_loop(loop) else loop
-    if innermost and _holds_long_loop(function.node):
+        return None if innermost and _holds_long_loop(project, loop) else loop
+    if innermost and _holds_long_loop(project, function.node):
         return None
     for call in _calls_of(project, function):
         if project.is_compiled(call) and (loop := _long_loop_around(call)):
-            if not (innermost and _holds_long_loop(loop)):
+            if not (innermost and _holds_long_loop(project, loop)):
                 return loop
     return None
 
@@ -57,8 +58,10 @@ def _long_loop_around(node: ast.AST) -> ast.AST | None:
     return next(filter(_is_long, tree.loops_around(node)), None)
 
 
-def _holds_long_loop(outer: ast.AST) -> bool:
-    return any(node is not outer and _is_long(node) for node in ast.walk(outer))
+def _holds_long_loop(project: Project, outer: ast.AST) -> bool:
+    sites = (site for call in tree.find(outer, ast.Call) for site in project.calls.targets(call))
+    callees = [callee.node for site in sites for callee in reachable(project, site.function)]
+    return any(n is not outer and _is_long(n) for root in [outer, *callees] for n in ast.walk(root))
 
 
 def _is_long(node: ast.AST) -> bool:

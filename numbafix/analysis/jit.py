@@ -33,6 +33,10 @@ class Jit:
         """None if it is not given; Ellipsis if it is not a constant."""
         return tree.literal(self.options[name]) if name in self.options else None
 
+    def forced(self) -> "Jit":
+        """The same, as if it said `forceobj=True`."""
+        return replace(self, options={**self.options, "forceobj": ast.Constant(True)})
+
     @property
     def runs(self) -> Runs:
         if self.decorator == "cuda.jit":

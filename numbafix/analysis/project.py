@@ -65,7 +65,9 @@ class Project:
     def jit(self, function: Function) -> Jit | None:
         """How Numba is asked to compile this very function, if it is."""
         if function not in self._jit:
-            self._jit[function] = self.jits.decorating(function) or self._applied.get(function)
+            jit = self.jits.decorating(function) or self._applied.get(function)
+            given_up = function.key in self.observations.interpreted
+            self._jit[function] = jit.forced() if jit and given_up else jit
         return self._jit[function]
 
     def enclosing_jit(self, function: Function | None) -> Jit | None:

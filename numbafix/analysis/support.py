@@ -24,8 +24,7 @@ def foreign_call(project: Project, call: ast.Call) -> str | None:
     """The dotted name that this call runs, if compiled code cannot."""
     name = project.called(call)
     if name is None and isinstance(call.func, ast.Attribute):
-        made = sole_value(call.func.value)
-        if made and project.called(made) == "logging.getLogger":
+        if _is_logger(project, call.func.value):
             name = f"logging.Logger.{call.func.attr}"
     return name if name and name.startswith(_FOREIGN) and name not in extended(project) else None
 
@@ -39,10 +38,22 @@ def interpreter_needed(project: Project, function: Function) -> str | None:
     return None
 
 
+def _is_logger(project: Project, node: ast.expr, depth: int = 0) -> bool:
+    """`logging.getLogger(...)`, under a name or from a function of the project's."""
+    made = sole_value(node) or node
+    if not isinstance(made, ast.Call) or depth > 2:
+        return False
+    returns = (r for site in project.calls.targets(made) for r in site.function.own(ast.Return))
+    return project.called(made) == "logging.getLogger" or any(
+        statement.value and _is_logger(project, statement.value, depth + 1) for statement in returns
+    )
+
+
 def _needs(project: Project, function: Function) -> Iterator[str]:
     for callee in reachable(project, function):
         jit = project.jit(callee)
-        if jit and jit.runs is Runs.OBJECT_MODE:
+        given_up = callee.key in project.observations.interpreted
+        if given_up or (jit and jit.runs is Runs.OBJECT_MODE):
             yield f"`{callee.name}` runs in object mode"
         elif jit is None and callee.node not in extended(project):
             names = (foreign_call(project, call) for call in callee.all(ast.Call))

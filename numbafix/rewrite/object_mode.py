@@ -54,7 +54,7 @@ def plain_call(patch: Patch, node: ast.expr, purpose: str, body: str) -> str:
 def fall_back(function: Function, patch: Patch, *, hopeless: bool = False) -> None:
     """Run a bare `@jit` function as before Numba 0.59. `hopeless`: no edit would compile it."""
     project = patch.project
-    jit = project.jit(function)
+    jit = project.jits.decorating(function)
     if jit is None or jit.indirect or jit.node not in function.node.decorator_list:
         raise Decline("its decorator is not written above it")
     if not (project.qualified(jit.node) or project.called(jit.node)):

@@ -7,6 +7,7 @@ with the very arguments, closures and builtins that it meets in earnest.
 from __future__ import annotations
 
 import inspect
+import os
 import re
 import sys
 import threading
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import lookup
+from .device_compiler import Compiler
 from .device_kernel import backend
 from .job import Fact, Key, tell, write
 
@@ -41,9 +43,14 @@ _refused: set[Any] = set()
 
 
 def install() -> None:
+    from numba.core import config
     from numba.core.compiler import CompilerBase
     from numba.core.registry import CPUDispatcher
 
+    # Unoptimised code compiles much sooner, and still outruns the plain Python that was recorded.
+    os.environ.update(NUMBA_OPT="0", NUMBA_LOOP_VECTORIZE="0", NUMBA_SLP_VECTORIZE="0")
+    config.reload_config()
+    Compiler.compile_to_ptx = _for_device(Compiler.compile_to_ptx)  # type: ignore[method-assign]
     CompilerBase.compile_extra = _watching(CompilerBase.compile_extra)
     CPUDispatcher.__call__ = _calling(CPUDispatcher.__call__)
     CPUDispatcher.compile = _at_definition(CPUDispatcher.compile)
@@ -118,6 +125,20 @@ def _at_definition(compile_for: Callable[..., Any]) -> Callable[..., Any]:
                 raise
             _refused.add(self)
             return None
+
+    return compiled
+
+
+def _for_device(compile_to_ptx: Callable[..., None]) -> Callable[..., None]:
+    """A refused kernel ends the run: its launch has no plain Python to fall back on."""
+
+    def compiled(self: Any, kernel: Any, args: Any) -> None:
+        _state.failed = []
+        try:
+            compile_to_ptx(self, kernel, args)
+        except Exception as error:
+            _report(error, kernel.py_func, (args, {}))
+            raise
 
     return compiled
 
