@@ -80,7 +80,7 @@ class Conclusions:
             verdict=Verdict.REFUTED,
             reason=reason,
             counterexample=literals.counterexample(examination.change.key.qualname, failure),
-            notes=(),
+            notes=_method(failure),
         )
 
     def _verdict(self, change: Change, examination: Examination | None) -> FunctionVerdict:
@@ -97,7 +97,9 @@ class Conclusions:
         if callers:
             names = ", ".join(f"`{caller.change.key.qualname}`" for caller in callers[:3])
             examples = sum(caller.evidence.agreed for caller in callers)
-            return replace(made, reason=f"it was tested through {names}", examples=examples)
+            notes = made.notes or _method(callers[0].evidence.longest)
+            reason = f"it was tested through {names}"
+            return replace(made, reason=reason, examples=examples, notes=notes)
         return replace(made, reason="its changed lines ran, and what they lead to was tested")
 
     def _callers(self, change: Change) -> list[Examination]:
@@ -142,6 +144,12 @@ class Conclusions:
         others = [e for e in self._callers(change) if e.change is not change and not e.not_native]
         inlined = any(change.key in e.evidence.entered for e in others)
         return change.old.bare_jit or inlined
+
+
+def _method(judgement: Judgement | None) -> tuple[str, ...]:
+    """Whether kernels ran on a GPU, if any ran."""
+    method = judgement and judgement.rewrite.method
+    return (method,) if method else ()
 
 
 def _unexplained(examination: Examination) -> Iterator[Drift]:
