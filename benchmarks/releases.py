@@ -11,6 +11,8 @@ from pathlib import Path
 
 NUMBAFIX = [sys.executable, "-P", "-m", "numbafix"]
 DOWNLOADS = Path(tempfile.gettempdir(), "numbafix-releases")
+# Installed tools have their bytecode; without it, each start would compile them again.
+_WITH_BYTECODE = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 WORKING = [
     "datashader==0.19.1",
     "librosa==0.11.0",
@@ -62,7 +64,8 @@ def count_lines(files):
 
 def measure(command, folder):
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
+        streams = {"stdout": output, "stderr": errors}
+        process = subprocess.Popen(command, cwd=folder, env=_WITH_BYTECODE, **streams)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)

@@ -1,5 +1,6 @@
 """The `numbafix` command, and how its failures reach the user."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -62,7 +63,8 @@ for command in (check, fix, verify, rule, undo):
 
 def prepare_process() -> None:
     # Syntax trees are millions of objects that all stay alive; searching them for cycles is waste.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(2_000_000, 2, 2)
+    atexit.register(gc.freeze)
     # Unwinding stops child processes, removes copies and takes back a half-done write.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

@@ -75,10 +75,11 @@ def fix(diff: bool, interactive: bool, verify: bool, allow_unverified: bool, **g
         click.echo(results.changes[0].after if results.changes else job.content, nl=False)
     else:
         fixing.write(job, results)
+    commands = NextCommands() if flags.piped else _next_commands(job, flags, results, writing)
+    status = output.show(results, flags, commands, written=not diff, err=not writing)
     if report and flags.emit_tests:
         output.announce_tests(report.emit_tests(flags.emit_tests), flags.emit_tests)
-    commands = NextCommands() if flags.piped else _next_commands(job, flags, results, writing)
-    return output.show(results, flags, commands, written=not diff, err=not writing)
+    return status
 
 
 def _require_consistent(flags: Flags, interactive: bool, verify: bool, lenient: bool) -> None:

@@ -257,5 +257,6 @@ async def verify(uri: str) -> Any:
 def serve() -> int:
     protocol_stream, sys.stdout = sys.stdout, sys.stderr  # A stray print would break the protocol.
     gc.freeze()
+    gc.set_threshold(100_000, 3, 10)  # Each edit leaves a syntax tree, and those have cycles.
     server.start_io(sys.stdin.buffer, protocol_stream.buffer)
     return 0 if server.was_shut_down else 1
