@@ -4,7 +4,6 @@ import ast
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
 
 from numbafix.analysis import tree
 from numbafix.analysis.flow import sole_value
@@ -26,11 +25,12 @@ def remembered(
     compute: Callable[Concatenate[Project, Rest], Result],
 ) -> Callable[Concatenate[Project, Rest], Result]:
     """Cache a function of a project for as long as the project lives."""
-    caches: WeakKeyDictionary[Project, dict[object, Result]] = WeakKeyDictionary()
 
     @wraps(compute)
     def cached(project: Project, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
-        cache, key = caches.setdefault(project, {}), (args, *kwargs.items())
+        # On the project itself: a result that refers to it would keep a weak key alive.
+        cache: dict[object, Result] = vars(project).setdefault("remembered", {})
+        key = (compute, args, *kwargs.items())
         if key not in cache:
             cache[key] = compute(project, *args, **kwargs)
         return cache[key]
