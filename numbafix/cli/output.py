@@ -33,7 +33,8 @@ def show(
     """Print the findings and the summary, and return the exit status."""
     _write(_findings(results, flags.output_format), err=err)
     for_people = flags.output_format == "text"
-    echo(summary.summary(results, commands, written=written), err=err or not for_people)
+    if for_people or not err:  # A machine's format never shares its stream.
+        echo(summary.summary(results, commands, written=written), err=err or not for_people)
     save_report(results, flags)
     return 0 if results.clean else 1
 

@@ -5,7 +5,6 @@ import gc
 import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -63,8 +62,10 @@ class Server(LanguageServer):
 
     def can(self, capability: str) -> Any:
         """A client capability by its dotted name, or None."""
-        names, declared = capability.split("."), self.client_capabilities
-        return reduce(lambda found, name: getattr(found, name, None), names, declared)
+        found: object = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def warn(self, message: str) -> None:
         kind = types.MessageType.Warning

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from numbafix.engine import Engine
 from numbafix.migration.blame import Identity, Step, identity
 from numbafix.migration.job import Job
-from numbafix.model import Finding, Fix
+from numbafix.model import Finding, Fix, FunctionKey
 from numbafix.observations import Observations
 from numbafix.report.results import Change, Results
 from numbafix.workspace.cells import original_line, prefix_width
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numbafix.migration.runs import Runs
 
 MAX_ROUNDS = 6  # Each round shows the compiler's next objection; more than three is rare.
+FALLBACK_RULE = "object-mode-fallback"
 Consent = Callable[[Finding, Mapping[str, str]], bool]
 
 
@@ -61,12 +62,18 @@ class Fixer:
         texts = self.job.project.texts
         if self.runs is None:
             return self._advance(Attempt(texts, Observations()))
-        current = Attempt(texts, self.runs.observed(texts))
+        start = current = Attempt(texts, self.runs.observed(texts))
         for _ in range(MAX_ROUNDS):
             following = self._harmless_advance(current, self.runs)
+            given_up = current.observations.interpreted | _left_to_interpreter(following)
+            if given_up != current.observations.interpreted:
+                # Edits that were meant to make these functions compile would be litter.
+                knowing = replace(start.observations, interpreted=given_up)
+                following = self._harmless_advance(replace(start, observations=knowing), self.runs)
             if following.texts == current.texts:
                 return following
-            current = replace(following, observations=self.runs.observed(following.texts))
+            observed = replace(self.runs.observed(following.texts), interpreted=given_up)
+            current = replace(following, observations=observed)
         found = self._engine.check(current.texts, current.observations, self.job.only)
         return replace(current, remaining=[self._explained(f, current.texts) for f in found])
 
@@ -122,6 +129,11 @@ class Fixer:
         reason = self.withheld.get(identity(finding))
         reason = reason or self.job.project.obstacle(finding.fix, texts, writing=self.writing)
         return replace(finding, declined=reason) if reason else finding
+
+
+def _left_to_interpreter(attempt: Attempt) -> set[FunctionKey]:
+    findings = (step.finding for step in attempt.steps)
+    return {f.function for f in findings if f.rule == FALLBACK_RULE and f.function}
 
 
 def results_of(job: Job, attempt: Attempt) -> Results:

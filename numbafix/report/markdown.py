@@ -14,6 +14,7 @@ from numbafix.report.wording import (
     evidence,
     position,
     printable,
+    remarks,
     sentence,
     subject,
 )
@@ -65,7 +66,7 @@ def _overview(results: Results) -> str:
         return f"The comparison ended as {verdict}.{reason}" if report else "No file was changed."
     done = f"{counted(len(results.applied), 'finding')} in {counted(len(results.changes), 'file')}"
     if report and report.status is Status.VERIFIED:
-        reason += " The compiled rewrite and the original, run as plain Python, agreed."
+        reason = " Compiled, they agreed with the original as plain Python on the examples below."
     return f"numbafix fixed {done}. The changes are {verdict}.{reason}"
 
 
@@ -93,7 +94,7 @@ def _change(results: Results, finding: Finding) -> str:
 
 def _verdict(results: Results, verdict: Verdict) -> str:
     head = f"`{results.name(verdict.function)}`: {verdict.status}"
-    item = _item(head, [evidence(verdict), verdict.reason, *verdict.notes])
+    item = _item(head, [evidence(verdict), *remarks(verdict)])
     if not verdict.counterexample:
         return item
     block = fenced(verdict.counterexample, "python").split("\n")

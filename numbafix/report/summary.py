@@ -9,7 +9,7 @@ from click import style
 from numbafix.model import Severity
 from numbafix.report import text
 from numbafix.report.results import Results, Status, Verification
-from numbafix.report.wording import caveats, counted, printable, sentence, subject
+from numbafix.report.wording import caveats, clause, counted, printable, sentence, subject
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def verification(results: Results, report: Verification) -> Iterator[str]:
 
 def run_notes(results: Results) -> Iterator[str]:
     for note in results.notes:
-        yield from text.indented([f"Note: {sentence(note)}"], "")
+        yield from text.indented([f"Note: {clause(note)}"], "")
     if results.run_failure:
         yield style("The --run command failed:", fg="red", bold=True)
         yield from text.indented([sentence(results.run_failure)], "  ")
@@ -103,16 +103,24 @@ def _totals(results: Results, written: bool) -> str:
     return f"{'Fixed' if written else 'Would fix'} {done}; {left or 'nothing'} left."
 
 
+def _run_may_help(results: Results) -> bool:
+    if results.rejected or any(
+        finding.declined and not finding.fix for finding in results.findings
+    ):
+        return True
+    idle = not results.findings and not results.changes
+    return idle and any("numba" in code for code in results.texts.values())
+
+
 def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
-    open_ = [f for f in results.findings if f.rule != "unreadable-file"]
-    offered = [f.fix for f in open_ if f.fix and not f.declined]
+    offered = [f.fix for f in results.findings if f.fix and not f.declined]
     safe = sum(fix.safe for fix in offered)
     if safe and commands.preview:
         yield f"Preview {counted(safe, 'fix', 'fixes')}: {commands.preview}"
     if (assuming := len(offered) - safe) and commands.verified_fix:
         fixes = counted(assuming, "fix that rests", "fixes that rest")
         yield f"Test and apply {fixes} on an assumption: {commands.verified_fix}"
-    elif commands.guided and any(f.declined and not f.fix for f in open_):
+    elif commands.guided and _run_may_help(results):
         yield f"A run shows types that the source does not: {commands.guided}"
     if results.changes and commands.undo:
         yield f"Take the changes back: {commands.undo}"

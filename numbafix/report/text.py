@@ -8,7 +8,15 @@ from click import style
 
 from numbafix.model import Finding, Severity
 from numbafix.report.results import Results, Status, Verdict, Verification
-from numbafix.report.wording import advice, caveats, evidence, position, printable, sentence
+from numbafix.report.wording import (
+    advice,
+    caveats,
+    evidence,
+    position,
+    printable,
+    remarks,
+    sentence,
+)
 
 COLORS: dict[Severity | Status, str] = {
     Severity.ERROR: "red",
@@ -36,14 +44,14 @@ def verification(results: Results, report: Verification) -> Iterator[str]:
     for item in report.verdicts:
         yield from verdict(results, item)
     for note in report.notes:
-        yield from indented([note], "  ")
+        yield from indented([sentence(note)], "  ")
 
 
 def verdict(results: Results, item: Verdict) -> Iterator[str]:
     size = evidence(item)
     name = printable(results.name(item.function))
     yield f"  {label(item.status)} {name}" + (f" ({size})" if size else "")
-    yield from indented([item.reason and sentence(item.reason), *item.notes], " " * 6)
+    yield from indented(map(sentence, remarks(item)), " " * 6)
     yield from indented([item.counterexample], " " * 8)
 
 

@@ -3,11 +3,15 @@
 import re
 
 from numbafix.model import Finding, Fix
-from numbafix.report.results import Results, Verdict
+from numbafix.report.results import Results, Status, Verdict
 
 # Control characters, line separators, bidirectional overrides and undecodable bytes of file names.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
+)
+_PLAIN_START = re.compile(
+    r"(an?|the|it|its|no|none|every|each|see|this|these|some|all|only|called|precondition|result)\b"
+    r"[ :]"
 )
 
 
@@ -21,6 +25,13 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def sentence(text: str) -> str:
+    """A clause on its own. Only a plain word gets a capital: a name would no longer be the same."""
+    text = text.strip()
+    return clause(text[0].upper() + text[1:] if _PLAIN_START.match(text) else text)
+
+
+def clause(text: str) -> str:
+    """The end of a sentence."""
     text = text.strip()
     return text if text.endswith((".", "?", "!")) or "\n" in text else text + "."
 
@@ -30,7 +41,7 @@ def caveats(fix: Fix) -> list[str]:
     lines = []
     if fix.assumption:
         confirmed = " The run confirmed it." if fix.confirmed else ""
-        lines.append(f"Assumes that {sentence(fix.assumption)}{confirmed}")
+        lines.append(f"Assumes that {clause(fix.assumption)}{confirmed}")
     if fix.note:
         lines.append(sentence(fix.note))
     return lines
@@ -40,7 +51,7 @@ def advice(finding: Finding) -> list[str]:
     """The remedy, and why numbafix does not apply it."""
     lines = [finding.remedy] if finding.remedy else []
     if finding.declined:
-        lines.append(f"Not fixed: {sentence(finding.declined)}")
+        lines.append(f"Not fixed: {clause(finding.declined)}")
     return lines
 
 
@@ -63,6 +74,12 @@ def evidence(verdict: Verdict) -> str:
     if verdict.speedup:
         parts.append(f"{times(verdict.speedup)} the speed of plain Python")
     return ", ".join(parts)
+
+
+def remarks(verdict: Verdict) -> list[str]:
+    """Where examples agreed, their number says all that the reason would."""
+    evident = verdict.status is Status.VERIFIED and verdict.examples
+    return list(filter(None, ["" if evident else verdict.reason, *verdict.notes]))
 
 
 def times(ratio: float) -> str:

@@ -37,7 +37,7 @@ def test_fix_writes_once_says_that_it_is_unverified_and_can_be_undone():
     done = numbafix("fix")
     assert (done.status, Path("a.py").read_text()) == (0, FIXED)
     assert "not verified. Verify them: numbafix verify --against" in done.out.splitlines()[-1]
-    assert numbafix("fix").out == "Checked 1 file: no findings.\n"
+    assert numbafix("fix").out.startswith("Checked 1 file: no findings.\n")
     assert (numbafix("undo").status, Path("a.py").read_text()) == (0, BROKEN)
     assert numbafix("undo").status == 1
 

@@ -80,6 +80,16 @@ def test_a_fix_after_which_the_command_fails_is_withheld_and_the_others_are_kept
     assert [Path(f"{n}.py").read_text() for n in ("a", "picky", "z")] == [FIXED, picky, FIXED]
 
 
+def test_edits_for_a_function_that_ends_up_interpreted_are_dropped():
+    helper = "from numba import jit\n\n\ndef half(x):\n    return x / 2\n\n\n"
+    kernel = "@jit\ndef f(n):\n    return half(n) + n.bit_length()\n\n\nprint(f(4))\n"
+    write({"main.py": helper + kernel})
+    done = numbafix("fix", *RUN, "--output-format", "json")
+    assert [entry["rule"] for entry in done.json["fixed"]] == ["object-mode-fallback"]
+    assert "not compiled" in done.json["fixed"][0]["note"]
+    assert "\n\ndef half" in Path("main.py").read_text()
+
+
 def test_verify_keeps_the_verified_fix_and_withholds_the_one_that_nothing_reaches():
     unreached = BROKEN.partition("\n\nprint")[0].replace("2 * x", "x.volume()")
     write({"main.py": BROKEN, "unreached.py": unreached})
