@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_types import as_array
@@ -79,7 +80,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     rows that are appended, nor for rows that are arrays. A small compiled helper copies the rows
     into the array.
     """
-    for call in project.cpu_nodes(module, ast.Call):
+    for call in typed_nodes(project, module, ast.Call):
         if (
             project.called(call) == "numpy.array"
             and call.args

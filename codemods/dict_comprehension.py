@@ -2,6 +2,7 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -76,7 +77,7 @@ def failing(project: Project, module: Module) -> Iterator[Problem]:
     wide enough for every later write. Where a loop would change what runs when, only the values
     are changed.
     """
-    for node in project.cpu_nodes(module, ast.DictComp):
+    for node in typed_nodes(project, module, ast.DictComp):
         if cause := failure(project, node):
             yield Problem(node, cause, "Fill a typed dict of the right types.", partial(fix, node))
 

@@ -58,7 +58,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     for found in plain_globals(project, module, DictOf):
         yield Problem(
             found.reads[0],
-            f"`{found.name}` is a dict defined outside the function, which Numba cannot compile in.",
+            f"`{found.name}` is a dict defined outside the function, which Numba cannot use.",
             "Read its values into constants, or pass it as an argument.",
             partial(convert, found),
         )

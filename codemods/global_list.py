@@ -58,7 +58,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         yield Problem(
             found.reads[0],
             f"`{found.name}` is a {found.value} defined outside the function, "
-            "which Numba cannot compile in.",
+            "which Numba cannot use.",
             "Make it an array or a tuple, or pass it as an argument.",
             partial(convert, found),
         )

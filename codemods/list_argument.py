@@ -139,13 +139,12 @@ def convert(found: PlainArgument, patch: Patch) -> None:
         patch.assume(f"the rows of `{name}` have one length", confirmed=True)
     list_idioms.adapt(patch, usage, form)
     redeclare(patch, found.function, found.parameter, form.result)
-    rows_moved = any(write.depth == 0 for write in usage.writes)
     conversion = Conversion(
         "list",
         "array" if form.shape is Shape.ARRAY else "typed",
         usage,
         partial(form.converted, patch),
-        partial(form.written_back, patch, rows_moved=rows_moved),
+        partial(form.written_back, patch, usage),
         lambda other: list_idioms.suits(project, other, form),
     )
     convert_arguments(patch, found, conversion)

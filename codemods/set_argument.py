@@ -27,10 +27,6 @@ EXAMPLE = Example(
     from numba import njit, types
     from numba.typed import Dict
 
-    @njit
-    def working_days(holidays):
-        return sum([day not in holidays for day in range(1, 31)])
-
 
     def _typed_dict(plain, key_type, value_type):
         """A dict that Numba accepts."""
@@ -39,6 +35,10 @@ EXAMPLE = Example(
             typed[key] = value
         return typed
 
+
+    @njit
+    def working_days(holidays):
+        return sum([day not in holidays for day in range(1, 31)])
 
     print(working_days(_typed_dict(dict.fromkeys({1, 6, 25}, True), types.int64, types.boolean)))
     ''',

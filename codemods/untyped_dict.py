@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -55,7 +56,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     if the first value is an integer and a later one a float, or if the values are plain lists. The
     dict is given its types outright, and its lists become typed lists.
     """
-    for node in [*project.cpu_nodes(module, ast.Dict), *project.cpu_nodes(module, ast.Call)]:
+    for node in [*typed_nodes(project, module, ast.Dict), *typed_nodes(project, module, ast.Call)]:
         empty = project.called(node) in EMPTY and len(list(ast.iter_child_nodes(node))) == 1
         targets = tree.assigned_targets(node) if empty or isinstance(node, ast.Dict) else []
         if len(targets) == 1 and isinstance(targets[0], ast.Name):

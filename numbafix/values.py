@@ -145,8 +145,8 @@ def join_all(values: Iterable[Type]) -> Type:
 
 
 def _join_two(left: Type, right: Type) -> Type:
-    if left == right:
-        return left
+    if left is NOTHING or left == right:
+        return right
     found = list(options(left))
     for option in options(right):
         for position, other in enumerate(found):

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, variable_of
 from numbafix.values import NONE, UNKNOWN, Scalar, Type, join_all, options
+
+_ARRAY_ATTRIBUTES = ("shape", "size", "ndim", "dtype", "T", "astype", "reshape")
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,9 @@ def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Itera
     for function in project.cpu_functions(module):
         jit = project.jit(function)
         if jit and jit.dispatches and function.receiver is None:
-            sites = python_calls(project, function)
-            for parameter in function.parameters if sites or project.seen(function) else ():
+            candidates = [p for p in function.parameters if _may_be_container(p)]
+            sites = python_calls(project, function) if candidates else []
+            for parameter in candidates if sites or project.seen(function) else ():
                 if found := _plain_argument(project, function, parameter, sites, kind):
                     yield found
 
@@ -91,6 +95,17 @@ def _plain_argument(
         if options(value)
         else None
     )
+
+
+def _may_be_container(parameter: ast.arg) -> bool:
+    """Not if it is used as only a number or an array can be. This spares most type inference."""
+    for read in reads_of(parameter):
+        holder = tree.parent(read)
+        as_array = isinstance(holder, ast.Attribute) and holder.attr in _ARRAY_ATTRIBUTES
+        as_number = isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Div | ast.Pow)
+        if (as_array or as_number) and not tree.is_conditional(read):
+            return False
+    return True
 
 
 def _is_sorted_by_type(argument: ast.expr) -> bool:

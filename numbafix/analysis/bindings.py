@@ -35,7 +35,7 @@ class BindingTypes:
     def __init__(self, types: Inference) -> None:
         self._types = types
         self._project = types.project
-        self._classes: dict[str, Scope] = {}
+        self.classes: dict[str, Scope] = {}
 
     def of(self, node: ast.AST) -> Type:
         if isinstance(node, ast.alias):
@@ -50,11 +50,11 @@ class BindingTypes:
 
     def instance(self, cls: Scope) -> Instance:
         name = f"{cls.module.path.rpartition('.')[0].replace('/', '.')}.{cls.qualname}"
-        self._classes[name] = cls
+        self.classes[name] = cls
         return Instance(name)
 
     def attribute(self, owner: Instance, node: ast.Attribute) -> Type:
-        cls = receiver_class(node.value) or self._classes.get(owner.name)
+        cls = receiver_class(node.value) or self.classes.get(owner.name)
         seen = dict(owner.attributes)
         mangled = f"_{vars(cls.node)['name'].lstrip('_')}{node.attr}" if cls else ""
         shown = seen.get(node.attr) or seen.get(mangled)

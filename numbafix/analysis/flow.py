@@ -11,6 +11,14 @@ def reaching(name: ast.Name) -> list[ast.AST]:
 
     The target of `x += 1` counts as a read of the earlier value.
     """
+    fields = name.__dict__
+    if "reaching" not in fields:
+        fields["reaching"] = _reaching(name)
+    found: list[ast.AST] = fields["reaching"]
+    return found
+
+
+def _reaching(name: ast.Name) -> list[ast.AST]:
     variable = variable_of(name)
     if variable is None:
         return []
@@ -24,8 +32,8 @@ def reaching(name: ast.Name) -> list[ast.AST]:
     certain = next((b for b in reversed(earlier) if dominates(b, name)), None)
     if certain is not None:
         earlier = earlier[earlier.index(certain) :]
-    found = [b for b in earlier if not exclusive(b, name)]
-    for loop in tree.loops_around(name):
+    found = [b for b in earlier if b is certain or not exclusive(b, name)]
+    for loop in tree.loops_around(name) if len(found) < len(local) else ():
         if certain is None or not tree.contains(loop, certain):
             found += [b for b in local if b not in found and tree.contains(loop, b)]
     return found + foreign
@@ -44,7 +52,12 @@ def reads_of(binding: ast.AST) -> list[ast.Name]:
         return []
     if len(variable.bindings) == 1:
         return variable.reads
-    return [read for read in [*variable.reads, *_updates(variable)] if binding in reaching(read)]
+    fields = binding.__dict__
+    if "reads" not in fields:
+        names = [*variable.reads, *_updates(variable)]
+        fields["reads"] = [name for name in names if binding in reaching(name)]
+    found: list[ast.Name] = fields["reads"]
+    return found
 
 
 def dominates(binding: ast.AST, node: ast.AST) -> bool:

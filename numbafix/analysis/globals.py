@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.arguments import plain_part
+from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, scope_of, variable_of
@@ -33,11 +34,14 @@ def plain_globals(project: Project, module: Module, *kinds: type[Type]) -> Itera
             if not isinstance(scope_of(bindings[0]).node, ast.ClassDef):
                 reads.setdefault(bindings, []).append(node)
     for sources, nodes in reads.items():
+        if all(tree.literal(tree.assigned_value(source)) is not ... for source in sources):
+            continue
         value = project.type_of(nodes[0])
         if len(options(value)) == 1 and any(plain_part(value, kind) == value for kind in kinds):
-            yield PlainGlobal(
-                ast.unparse(nodes[0]), list(sources), value, sorted(nodes, key=tree.start)
-            )
+            if any(is_typed(project, node) for node in nodes):
+                yield PlainGlobal(
+                    ast.unparse(nodes[0]), list(sources), value, sorted(nodes, key=tree.start)
+                )
 
 
 def _outer_reads(project: Project, module: Module) -> Iterator[ast.expr]:

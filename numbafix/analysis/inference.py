@@ -14,7 +14,7 @@ from numbafix.analysis import builtin_types, numpy_types, tree
 from numbafix.analysis.bindings import BindingTypes
 from numbafix.analysis.flow import reaching, sole_value
 from numbafix.analysis.rows import built_rectangular
-from numbafix.analysis.scopes import Function, function_of, scope_made_by, variable_of
+from numbafix.analysis.scopes import Function, Scope, function_of, scope_made_by, variable_of
 from numbafix.analysis.stores import stores_after
 from numbafix.analysis.type_algebra import (
     binary,
@@ -78,6 +78,10 @@ class Inference:
 
     def iterated(self, node: ast.expr) -> Type:
         return builtin_types.iterated(self, node)
+
+    def class_of(self, value: Type) -> Scope | None:
+        """The project's own class that an Instance stands for."""
+        return self._bindings.classes.get(value.name) if isinstance(value, Instance) else None
 
     def result(self, function: Function) -> Type:
         if function.is_generator or isinstance(function.node, ast.AsyncFunctionDef):

@@ -4,8 +4,9 @@ import ast
 
 from numbafix.analysis import tree
 from numbafix.analysis.arguments import PlainArgument
-from numbafix.analysis.sharing import may_be_same, shared_rows
-from numbafix.analysis.usage import Usage, usage_of
+from numbafix.analysis.flow import reaching
+from numbafix.analysis.sharing import may_be_same, shared_rows, sources
+from numbafix.analysis.usage import Does, Usage, usage_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.values import UNKNOWN, DictOf, ListOf, SetOf, options
@@ -42,8 +43,31 @@ def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> None:
             unsure = unsure or same is None
         if unsure:
             patch.assume(f"`{name}` and `{other.arg}` are never one object", confirmed=bool(seen))
-    if usage.levels > 1 and any(write.depth > 0 for write in usage.writes):
+    if usage.levels > 1 and usage.writes:
         _require_separate_rows(patch, found)
+        if any(write.depth == 0 for write in usage.writes):
+            _require_unnamed_rows(patch, found, usage)
+
+
+def _require_unnamed_rows(patch: Patch, found: PlainArgument, usage: Usage) -> None:
+    """Rows that move come back as new lists, which a name for an old one would not see."""
+    project = patch.project
+    for argument in found.arguments:
+        for use in usage_of(project, sources(project, argument) or [argument], usage.levels).uses:
+            if use.depth and not project.is_compiled(use.node):
+                kept = use.does is Does.ESCAPE or isinstance(use.node, ast.Name)
+                if kept and not _is_loop_variable(use.node, argument):
+                    raise Decline("its rows are moved, and the caller holds on to one", use.node)
+
+
+def _is_loop_variable(row: ast.expr, argument: ast.expr) -> bool:
+    """Whether the row is named only within a loop that does not make the call."""
+    loops = [tree.parent(binding) for binding in reaching(row)] if isinstance(row, ast.Name) else []
+    return bool(loops) and all(
+        isinstance(loop, ast.For | ast.comprehension | ast.Tuple)
+        and not tree.contains(tree.statement_of(loop), argument)
+        for loop in loops
+    )
 
 
 def _require_separate_rows(patch: Patch, found: PlainArgument) -> None:
@@ -51,10 +75,8 @@ def _require_separate_rows(patch: Patch, found: PlainArgument) -> None:
     sharing = [shared_rows(patch.project, argument) for argument in found.arguments]
     for shared in filter(None, sharing):
         if shared.certain:
-            raise Decline(
-                f"a row of `{name}` is changed, and one row is held in several places", shared.at
-            )
+            raise Decline(f"`{name}` is changed, and one row is held in several places", shared.at)
     if seen and name in seen.aliased:
-        raise Decline(f"a row of `{name}` is changed, and the run showed one row in several places")
+        raise Decline(f"`{name}` is changed, and the run showed one row in several places")
     if any(sharing) or found.unseen:
         patch.assume(f"no row occurs twice in `{name}`", confirmed=bool(seen))

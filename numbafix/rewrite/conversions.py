@@ -30,7 +30,7 @@ class Conversion:
 
 
 def convert_arguments(patch: Patch, found: PlainArgument, conversion: Conversion) -> None:
-    """See to it that the function gets the converted form from every call that passed a plain one."""
+    """Have every call that passed a plain container pass the converted form."""
     placer = _Placer(patch, conversion, found.arguments)
     if conversion.usage.writes:
         _require_no_raise_after_write(patch, found, conversion.usage)
@@ -119,7 +119,7 @@ class _Placer:
         return not annotated and not usage.writes and self._conversion.suits(usage)
 
     def _callers_arguments(self, argument: ast.expr) -> list[ast.expr]:
-        """Where the value comes from, if it is a parameter that a caller's loop passes again and again."""
+        """Where the value comes from, if it is a parameter that a caller's loop passes."""
         variable, function = variable_of(argument), function_of(argument)
         if not variable or not function or self._usage.writes or tree.loops_around(argument):
             return []
@@ -157,7 +157,8 @@ class _Placer:
         ]
         if repeated and not self._is_rebuilt(argument, repeated[0]):
             patch.note(
-                f"`{ast.unparse(argument)}` is converted on every round of a loop, which may cost more than the call saves."
+                f"`{ast.unparse(argument)}` is converted on every round of a loop, "
+                f"which may cost more than the call saves."
             )
         if region:
             self._around(region, argument, guarded, back)
@@ -269,6 +270,6 @@ def _require_no_raise_after_write(patch: Patch, found: PlainArgument, usage: Usa
         for stop in function.own(ast.Raise):
             if any(may_follow(stop, write.node) for write in usage.writes):
                 raise Decline(
-                    "it raises after changing its argument, and the caller would miss those changes",
+                    "it raises after changing its argument, and the changes would be lost",
                     stop,
                 )

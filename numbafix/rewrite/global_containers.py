@@ -74,7 +74,8 @@ def pass_as_argument(patch: Patch, found: PlainGlobal, reason: str) -> None:
         )
         if obstacle or not project.calls.to(function):
             raise Decline(
-                f"{reason}, and `{function.name}` cannot take it as an argument because {obstacle or 'no call of it is in sight'}"
+                f"{reason}, and `{function.name}` cannot take it as an argument "
+                f"because {obstacle or 'no call of it is in sight'}"
             )
         callers = (
             function_of(s.call) for s in project.calls.to(function) if project.is_compiled(s.call)

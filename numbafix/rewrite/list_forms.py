@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import reads_of
+from numbafix.analysis.flow import reaching, reads_of
+from numbafix.analysis.methods import is_typed_by_numba
 from numbafix.analysis.type_algebra import has_fractions, kind_of, number_dtype
 from numbafix.analysis.usage import Does, Usage
 from numbafix.rewrite.decline import Decline
@@ -13,6 +14,7 @@ from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.type_names import numba_type, numpy_dtype, storable
 from numbafix.values import (
     BIGINT,
+    INT,
     NOTHING,
     UNKNOWN,
     Array,
@@ -78,17 +80,17 @@ class ListForm:
             return f"{patch.names.helper('_typed_rows', _TYPED_ROWS, at)}({plain}, {least})"
         return self._typed(patch, plain, self.result, at)
 
-    def written_back(
-        self, patch: Patch, plain: str, typed: str, at: ast.AST, *, rows_moved: bool
-    ) -> str:
+    def written_back(self, patch: Patch, usage: Usage, plain: str, typed: str, at: ast.AST) -> str:
         """Statements that give the caller's own list, and its own rows, the new contents."""
+        if INT in options(self.item) and has_fractions(self.item) and not _overwrites_all(usage):
+            patch.assume(f"the integers in `{plain}` may come back as equal floats")
         if self.levels == 1:
             return f"{plain}[:] = {typed}" + (".tolist()" if self.shape is Shape.ARRAY else "")
         if self.levels > 2:
             return f"{plain}[:] = {typed}.tolist()"
         row, new = patch.names.fresh("row", at), patch.names.fresh("new_row", at)
         as_list = f"list({new})" if self.shape is Shape.TYPED else f"{new}.tolist()"
-        if rows_moved:
+        if any(write.depth == 0 for write in usage.writes):
             return f"{plain}[:] = [{as_list} for {new} in {typed}]"
         return f"for {row}, {new} in zip({plain}, {typed}):\n    {row}[:] = {as_list}"
 
@@ -125,7 +127,7 @@ def choose_form(
     if UNKNOWN in options(item) or item == NOTHING:
         return _for_unknown_items(patch, levels, join_all(known), usage, name, rectangular)
     if not number_dtype(item):
-        return _for_other_items(levels, item, name)
+        return _for_other_items(patch, levels, item, name)
     return ListForm(_shape(usage, rectangular), levels, item, _dtype(item, usage, name))
 
 
@@ -169,7 +171,10 @@ def _for_unknown_items(
     return ListForm(_shape(usage, rectangular), levels, known, "float64" if usage.writes else None)
 
 
-def _for_other_items(levels: int, item: Type, name: str) -> ListForm:
+def _for_other_items(patch: Patch, levels: int, item: Type, name: str) -> ListForm:
+    cls = patch.project.types.class_of(item)
+    if levels == 1 and cls and is_typed_by_numba(patch.project, cls):
+        return ListForm(Shape.TYPED, levels, item)
     arrays = all(isinstance(option, Array) for option in options(item))
     if arrays and len(options(item)) > 1 and all(map(storable, options(item))):
         raise Decline(f"the arrays in `{name}` differ in dtype or rank: {item}")
@@ -193,6 +198,26 @@ def _is_looked_into(item: ast.AST) -> bool:
         unpacked
         or (isinstance(holder, ast.Subscript) and item is holder.value)
         or item is getattr(holder, "iter", None)
+    )
+
+
+def _overwrites_all(usage: Usage) -> bool:
+    """Whether one assignment, in loops that count from 0, gives every item a new value."""
+
+    def counts_from_zero(index: ast.expr) -> bool:
+        loops = (
+            [tree.parent(binding) for binding in reaching(index)]
+            if isinstance(index, ast.Name)
+            else []
+        )
+        ranges = [loop.iter for loop in loops if isinstance(loop, ast.For)]
+        return len(ranges) == 1 and isinstance(ranges[0], ast.Call) and len(ranges[0].args) == 1
+
+    return any(
+        not tree.is_conditional(store.holder)
+        and all(counts_from_zero(part.slice) for part in tree.find(store.holder, ast.Subscript))
+        for store in usage.doing(Does.STORE)
+        if store.depth == usage.levels - 1
     )
 
 

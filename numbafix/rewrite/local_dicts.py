@@ -3,15 +3,14 @@
 import ast
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import dominates, may_follow
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import Variable, function_of, scope_made_by, variable_of
+from numbafix.analysis.scopes import function_of
 from numbafix.analysis.stores import stores_after
 from numbafix.analysis.type_algebra import has_fractions, item_of
 from numbafix.analysis.usage import Does, usage_of
-from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.loops import as_loops, free_loop_variables
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.type_names import kernel_type, storable
 from numbafix.rewrite.typed_dicts import empty_dict
@@ -66,7 +65,7 @@ def as_float(patch: Patch, value: ast.expr) -> str:
 
 
 def typed_start(patch: Patch, made: ast.expr, name: str) -> str | None:
-    """`Dict.empty(...)` for this dict, if the source or a run settles its types for every caller."""
+    """`Dict.empty(...)` for this dict, if its types are settled for every caller."""
     final = final_type(patch.project, made)
     key, value = (storable(final.key), storable(final.value)) if final else (None, None)
     if key is None or value is None:
@@ -92,45 +91,15 @@ def to_loop(patch: Patch, node: ast.DictComp) -> None:
     )
     wanted = target.id if isinstance(target, ast.Name) else "table"
     name = wanted if direct else patch.names.fresh(f"new_{wanted}" if target else wanted, node)
-    _rename_loop_variables(patch, node)
+    free_loop_variables(patch, node)
     fit_values(patch, node)
     start = typed_start(patch, node, wanted) or f"{patch.names.of('numba.typed.Dict', node)}()"
-    code = f"{name}[{patch.text(node.key)}] = {patch.item(node.value)}"
-    for generator in reversed(node.generators):
-        for test in reversed(generator.ifs):
-            code = f"if {patch.item(test)}:\n{layout.indented(code)}"
-        code = f"for {patch.text(generator.target)} in {patch.item(generator.iter)}:\n{layout.indented(code)}"
+    code = as_loops(patch, node, f"{name}[{patch.text(node.key)}] = {patch.item(node.value)}")
     if direct:
         patch.replace_statements(statement, f"{name} = {start}\n{code}")
     else:
         patch.before(statement, f"{name} = {start}\n{code}")
         patch.replace(node, name)
-
-
-def _rename_loop_variables(patch: Patch, node: ast.DictComp) -> None:
-    """A comprehension's variables are its own, but a loop's would overwrite the function's."""
-    inner = scope_made_by(node)
-    for variable in inner.variables.values():
-        if _would_leak(variable, node):
-            name = patch.names.fresh(f"each_{variable.name}", node)
-            for mention in [*variable.reads, *variable.bindings]:
-                patch.replace(mention, name)
-
-
-def _would_leak(variable: Variable, node: ast.DictComp) -> bool:
-    function = variable.scope.owner
-    for other in function.all(ast.Name):
-        seen = variable_of(other)
-        if other.id != variable.name or (seen and seen.scope is not seen.scope.owner):
-            continue
-        if seen is None or seen.scope is not function or tree.contains(node, other):
-            return True
-        is_read = isinstance(other.ctx, ast.Load) or isinstance(tree.parent(other), ast.AugAssign)
-        if is_read and may_follow(other, node):
-            later = (b for b in seen.bindings if tree.start(b) > tree.end(node))
-            if not any(dominates(binding, other) for binding in later):
-                return True
-    return False
 
 
 def _to_typed_list(patch: Patch, value: ast.expr, item: Type | None) -> None:

@@ -4,13 +4,14 @@ import ast
 from collections.abc import Callable
 
 from numbafix.analysis import tree
-from numbafix.analysis.scopes import scope_made_by
+from numbafix.analysis.flow import dominates, may_follow
+from numbafix.analysis.scopes import Variable, scope_made_by, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import helper_name, outer_locals
 from numbafix.rewrite.patch import Patch
 
-Lazy = ast.GeneratorExp | ast.ListComp | ast.SetComp
+Lazy = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
 def as_loops(patch: Patch, node: Lazy, body: str) -> str:
@@ -25,15 +26,9 @@ def as_loops(patch: Patch, node: Lazy, body: str) -> str:
 
 def free_loop_variables(patch: Patch, node: Lazy) -> None:
     """Rename the variables of `node` that would clash once they belong to its function."""
-    inner = scope_made_by(node)
-    for name, variable in inner.variables.items():
-        outside = (
-            other
-            for other in inner.owner.own(ast.Name)
-            if other.id == name and not _is_private(other, node)
-        )
-        if name in inner.owner.variables or any(outside):
-            fresh = patch.names.fresh(name, node)
+    for variable in scope_made_by(node).variables.values():
+        if _would_leak(variable, node):
+            fresh = patch.names.fresh(f"each_{variable.name}", node)
             for mention in [*variable.bindings, *variable.reads]:
                 patch.replace(mention, fresh)
 
@@ -51,9 +46,25 @@ def call_of_helper(patch: Patch, node: ast.expr, purpose: str, body: Callable[[]
     return f"{helper}({parameters})"
 
 
+def _would_leak(variable: Variable, node: Lazy) -> bool:
+    function = variable.scope.owner
+    for other in function.all(ast.Name):
+        seen = variable_of(other)
+        if other.id != variable.name or _is_private(other, node):
+            continue
+        if seen is None or seen.scope is not function or tree.contains(node, other):
+            return True
+        is_read = isinstance(other.ctx, ast.Load) or isinstance(tree.parent(other), ast.AugAssign)
+        if is_read and may_follow(other, node):
+            later = (b for b in seen.bindings if tree.start(b) > tree.end(node))
+            if not any(dominates(binding, other) for binding in later):
+                return True
+    return False
+
+
 def _is_private(name: ast.Name, node: Lazy) -> bool:
     """Whether a name belongs to a comprehension that cannot see the variables of `node`."""
-    variable = vars(name).get("variable")
+    variable = variable_of(name)
     if variable is None or variable.scope is variable.scope.owner:
         return False
     return variable.scope.node is node or not tree.contains(variable.scope.node, node)

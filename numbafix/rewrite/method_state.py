@@ -190,7 +190,7 @@ class States(dict[Function, State]):
             and any(a.reads for a in own)
         ):
             raise Decline(
-                f"`{ast.unparse(node)}` may be None, and Numba compiles even the branch that is not taken",
+                f"`{ast.unparse(node)}` may be None, and Numba compiles every branch",
                 node,
             )
 

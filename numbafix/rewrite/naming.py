@@ -222,9 +222,9 @@ def _defines(variable: Variable, code: str, before: ast.stmt) -> bool:
     return equal and tree.start(statement) < tree.start(before)
 
 
-def _import_order(item: tuple[tuple[Module, str], object]) -> tuple[str, bool, str]:
+def _import_order(item: tuple[tuple[Module, str], object]) -> tuple[str, bool, int, str]:
     (module, dotted), _ = item
-    return module.path, "." in dotted, dotted
+    return module.path, "." in dotted, dotted.count("."), dotted
 
 
 def _import_edit(module: Module, source: str, entries: list[str], needed_by: ast.stmt) -> Edit:

@@ -48,6 +48,7 @@ def _spelled(old: ast.expr, new: Type, list_type: str) -> str:
         raise Decline("its signature does not name the list type in a way that can be edited")
     if isinstance(new, Array) and new.ndim:
         return f"{ast.unparse(item)}[{':, ' * (new.ndim - 1)}::1]"
-    inner = new.item if isinstance(new, ListOf) else None
-    nested = isinstance(old, ast.Call) and item is not old.args[0]
-    return f"{list_type}({_spelled(old.args[0], inner, list_type) if nested and inner and isinstance(old, ast.Call) else ast.unparse(item)})"
+    row = old.args[0] if isinstance(old, ast.Call) else item
+    if isinstance(new, ListOf) and row is not item:
+        return f"{list_type}({_spelled(row, new.item, list_type)})"
+    return f"{list_type}({ast.unparse(item)})"

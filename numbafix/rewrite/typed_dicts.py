@@ -27,9 +27,7 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     """The key and value types of a typed dict that can hold all that this one does."""
     key, value = storable(mapping.key), storable(mapping.value)
     if key is None or value is None:
-        raise Decline(
-            f"`{name}` is a {mapping}, and a typed dict needs one known type for its keys and one for its values"
-        )
+        raise Decline(f"`{name}` is a {mapping}, and a typed dict needs one known type for each")
     kinds = {kind_of(o.dtype) for o in options(mapping.value) if isinstance(o, Scalar)}
     if len(kinds) > 1 and has_fractions(mapping.value) and (index := usage.index_use()):
         raise Decline(

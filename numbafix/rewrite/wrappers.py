@@ -66,9 +66,7 @@ def wrap_function(
 def _require_wrappable(patch: Patch, function: Function) -> None:
     arguments = function.node.args
     if function.parent.parent or len(function.node.decorator_list) != 1:
-        raise Decline(
-            "its callers are out of sight, and it is not a plain top-level function that a wrapper could stand in for"
-        )
+        raise Decline("its callers are out of sight, and a wrapper cannot stand in for it")
     if arguments.vararg or arguments.kwarg or arguments.kwonlyargs or arguments.posonlyargs:
         raise Decline("its callers are out of sight, and its parameters cannot be forwarded")
     for escape in patch.project.calls.escapes(function):

@@ -47,7 +47,8 @@ FIXED = {
         'CFG = {"dt": 0.5, "n": 2, "name": "x"}\nprint(f(1.0))',
     ),
     "global in a compiled loop": (
-        "def one(k):\n    return MASS[k]\n\n@njit\ndef f(n):\n    return sum([one(k) for k in range(n)])",
+        "def one(k):\n    return MASS[k]\n\n"
+        "@njit\ndef f(n):\n    return sum([one(k) for k in range(n)])",
         "MASS = {k: k / 2 for k in range(4)}\nprint(f(3))",
     ),
     "global edited later": (
@@ -106,7 +107,8 @@ DECLINED = {
     ),
     "one known type": ("def f(d, k):\n    return d[k]", 'print(f({"a": 1, "b": "x"}, "a"))'),
     "a name of its own": (
-        "def f():\n    row = [1]\n    d = {k: row for k in range(2)}\n    row[0] = 2\n    return d[0][0]",
+        "def f():\n    row = [1]\n    d = {k: row for k in range(2)}\n"
+        "    row[0] = 2\n    return d[0][0]",
         "print(f())",
     ),
 }

@@ -223,6 +223,10 @@ FIXED = {
 
 DECLINED = {
     "one row is held in several places": (DOUBLE, "m = [[1.0] * 2] * 2\nprint(double(m), m)"),
+    "the caller holds on to one": (
+        "def f(a):\n    a[0], a[1] = a[1], a[0]\n    a[1][0] = 9",
+        "m = [[1], [2]]\ntop = m[0]\nf(m)\nprint(top)",
+    ),
     "can be one object": (
         "def f(a, b):\n    b[0] = a[0] + 1\n    return a[0]",
         "x = [1]\nprint(f(x, x))",
