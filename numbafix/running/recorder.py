@@ -9,7 +9,7 @@ from numbafix import values
 from numbafix.model import FunctionKey
 from numbafix.observations import Observations, Seen
 from numbafix.running.runner import Runner
-from numbafix.running.scratch import Files
+from numbafix.running.scratch import Files, linked_note
 from numbafix.running.session import Ending, Session
 from numbafix.runtime.job import Fact, Sample
 from numbafix.values import Type
@@ -56,7 +56,7 @@ def _notes(
     if not facts and not ending.failure:
         yield f"`{command}` never reached a jitted function of this project"
     if linked:
-        yield f"{linked} data file(s) did not fit in the temporary copy, and were linked"
+        yield linked_note(linked)
     for key, found in facts.items():
         if any(fact.kind == "skimmed" for fact in found):
             yield f"{key.qualname} was called too often to read the contents of every argument"

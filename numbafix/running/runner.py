@@ -16,8 +16,8 @@ def _half_of_memory() -> int:
 class Limits:
     seconds: float = 120.0  # for one run of the command
     memory_bytes: int = field(default_factory=_half_of_memory)  # for each process
-    copy_bytes: int = 200 << 20  # of files other than source; the rest are linked
-    copy_files: int = 20_000
+    copy_bytes: int = 100 << 20  # of files other than source; the rest are linked
+    copy_entries: int = 4_000  # files and folders; past them, whole folders are linked
     output_bytes: int = 64 << 20
 
 

@@ -87,7 +87,7 @@ class Session:
         self.folder = Path(self._cleanup.enter_context(temporary)).resolve()
         self.copy = self.folder / "tree" / (self._root.name or "root")
         self.copy.parent.mkdir()
-        self.linked = copy_tree(self._root, self.copy, files, self.runner.limits).linked
+        self.linked = copy_tree(self.runner, self.copy, files).linked
         self.job = Job(
             root=str(self._root),
             copy=str(self.copy),

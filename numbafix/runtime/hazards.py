@@ -25,14 +25,15 @@ from .shapes import INT64
 OVERFLOW = "an integer overflows 64 bits"
 NEGATIVE_POWER = "a power leaves the integers, or the real numbers"
 SMALL_INTEGERS = "Numba widens small and unsigned integers in arithmetic"
-TIES = "argsort meets ties"
+TIES = "Numba's sorting does not keep ties in order"
 SET_ORDER = "the order of a set's items is Numba's own"
 LINEAR_ALGEBRA = "Numba's linear algebra has other defaults for degenerate matrices"
 
 _HOOK = "__numbafix_operation__"
 _ROUNDING_CALLS = frozenset(
-    "sum mean std var dot matmul exp log sqrt cumsum prod average sin cos tan tanh power norm "  # noqa: SIM905
-    "nansum nanmean nanstd nanvar linspace solve inv lstsq convolve interp cov corrcoef".split()
+    {"sum", "mean", "std", "var", "cumsum", "prod", "average", "cov", "corrcoef", "norm"}
+    | {"nansum", "nanmean", "nanstd", "nanvar", "exp", "log", "sqrt", "power", "sin", "cos"}
+    | {"tan", "tanh", "dot", "matmul", "solve", "inv", "lstsq", "convolve", "interp", "linspace"}
 )
 _FACTORISATIONS = frozenset({"lstsq", "eig", "eigh", "eigvals", "svd", "pinv", "qr", "matrix_rank"})
 _SELECTING_CALLS = frozenset({"min", "max", "abs", "float", "float32", "float64", "get", "pop"})
@@ -41,8 +42,9 @@ _SELECTING_CALLS = frozenset({"min", "max", "abs", "float", "float32", "float64"
 class _Watch(ast.NodeTransformer):
     """Passes the value of every operation and call through the hook."""
 
-    def _hooked(self, node: ast.expr, name: str, *more: ast.expr) -> ast.expr:
-        return ast.Call(ast.Name(_HOOK, ast.Load()), [node, ast.Constant(name), *more], [])
+    def _hooked(self, node: ast.expr, name: str) -> ast.expr:
+        call = ast.Call(ast.Name(_HOOK, ast.Load()), [node, ast.Constant(name)], [])
+        return ast.copy_location(call, node)  # a function is found by its decorator's line
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
@@ -69,6 +71,9 @@ class _Watch(ast.NodeTransformer):
                 node.args[0] = self._hooked(node.args[0], "<sorted>")
             elif isinstance(node.func, ast.Attribute):
                 node.func.value = self._hooked(node.func.value, "<sorted>")
+        for keyword in node.keywords if name in ("sorted", "sort") else ():
+            if keyword.arg == "key":
+                keyword.value = self._hooked(keyword.value, "<key>")
         return self._hooked(node, name)
 
     def visit_MatchValue(self, node: ast.AST) -> ast.AST:
@@ -105,12 +110,9 @@ def _identity(code: CodeType) -> tuple[Any, ...]:
 def _functions(paths: set[str]) -> Iterator[tuple[str, FunctionType]]:
     named = (value for path in paths for value in list(lookup.namespace(path).values()))
     for value in (*watching.functions, *lookup.registered().values(), *named):
-        if isinstance(value, FunctionType) and isinstance(
-            func := inspect.unwrap(value), FunctionType
-        ):
-            key = lookup.key_of(func)
-            if key and key[0] in paths:
-                yield key[0], func
+        func = inspect.unwrap(value) if isinstance(value, FunctionType) else None
+        if isinstance(func, FunctionType) and (key := lookup.key_of(func)) and key[0] in paths:
+            yield key[0], func
 
 
 @contextlib.contextmanager
@@ -138,11 +140,25 @@ def noting(paths: set[str], found: set[str]) -> Any:
     """Add to `found` each operation that Numba is known to define otherwise than Python."""
 
     def note(value: Any, operation: str) -> Any:
+        if operation == "<key>" and value is not None:
+            return _noting_ties(value, found)
         if watching.state.depth and (hazard := _hazard(value, operation)):
             found.add(hazard)
         return value
 
     return _hooking(paths, note)
+
+
+def _noting_ties(key: Callable[[Any], Any], found: set[str]) -> Callable[[Any], Any]:
+    seen: list[Any] = []
+
+    def noting_key(item: Any) -> Any:
+        if (value := key(item)) in seen:
+            found.add(TIES)
+        seen.append(value)
+        return value
+
+    return noting_key
 
 
 def _hazard(value: Any, operation: str) -> str | None:

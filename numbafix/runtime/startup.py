@@ -9,14 +9,13 @@ import importlib
 import itertools
 import os
 import random
-import shutil
 import signal
 import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-from . import imports, probes
+from . import imports, links, probes
 from .job import job, load
 
 
@@ -29,7 +28,7 @@ def start() -> None:
     imports.when_imported("numpy", _prepare_numpy)
     imports.when_imported("numba", _prepare_numba)
     if job.linked:
-        sys.addaudithook(_copy_before_writing)
+        sys.addaudithook(links.copy_before_writing)
     if job.seed is not None:
         random.seed(job.seed)
         imports.when_imported("numpy.random", _seed_numpy)
@@ -89,21 +88,6 @@ def _warp_clock() -> None:
     for name in ("time", "perf_counter", "process_time"):
         setattr(time, name, warped(getattr(time, name), 1.0))
         setattr(time, f"{name}_ns", warped(getattr(time, f"{name}_ns"), 10**9))
-
-
-def _copy_before_writing(event: str, arguments: tuple[Any, ...]) -> None:
-    """Keep a write from passing through a link, where data was too large to copy."""
-    if event != "open" or isinstance(arguments[0], int):
-        return
-    if not arguments[2] & (os.O_WRONLY | os.O_RDWR):
-        return
-    path = os.path.abspath(os.fsdecode(arguments[0]))
-    if path.startswith(job.copy + os.sep) and os.path.islink(path):
-        source = os.path.realpath(path)
-        if source.startswith(job.root + os.sep):
-            os.unlink(path)
-            if not arguments[2] & os.O_TRUNC:
-                shutil.copyfile(source, path)
 
 
 def _linger() -> None:

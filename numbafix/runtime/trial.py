@@ -167,10 +167,10 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             first = passed[id(calls[0])]
             visible = calls[0] | {path: first[n] for path, n in carriers.items() if n in first}
             before = _flattened(freeze(visible))
-            stage, start = "call", time.process_time()
+            stage, start = "call", time.thread_time()
             for old in calls:
                 results.append(_call(trial.key, passed[id(old)]))
-            outcome.seconds = time.process_time() - start
+            outcome.seconds = time.thread_time() - start
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
     except _OutOfTime:

@@ -1,14 +1,16 @@
 """Which functions a rewrite changed, and which of their statements an example has to reach."""
 
 import ast
+import contextlib
 import difflib
 import itertools
-import os
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from numbafix.model import FunctionKey, NumbafixError
+from numbafix.running.runner import Limits
 from numbafix.running.scratch import Files, is_foreign
 from numbafix.verify.outline import Definition, Function, Outline, Statement
 
@@ -182,6 +184,10 @@ class Changes:
             return True
         return not self.in_package(path) and Path(path).name not in ("setup.py", "conftest.py")
 
+    def is_public(self, function: Function) -> bool:
+        names = function.key.qualname.split(".")
+        return self.in_package(function.key.path) and not any(n[0] in "_<" for n in names)
+
     def in_package(self, path: str) -> bool:
         return self.data(1, Path(path).with_name("__init__.py").as_posix()) is not None
 
@@ -202,9 +208,15 @@ def _renamed_from(function: Function, gone: list[Function]) -> Function | None:
 
 
 def python_files(root: Path) -> Iterator[str]:
-    for folder, inner, names in os.walk(root):
-        inner[:] = [n for n in inner if not n.startswith(".") and not is_foreign(Path(folder, n))]
-        for name in names:
-            path = Path(folder, name)
-            if name.endswith(".py") and path.is_file() and not path.is_symlink():
-                yield path.relative_to(root).as_posix()
+    """Those nearest the top, if the root is a folder as large as a home."""
+    pending, left = deque([root]), Limits().copy_entries
+    while pending and left > 0:
+        with contextlib.suppress(OSError):
+            for path in sorted(pending.popleft().iterdir()):
+                left -= 1
+                if path.name.startswith(".") or path.is_symlink():
+                    continue
+                if path.is_dir() and not is_foreign(path):
+                    pending.append(path)
+                elif path.suffix == ".py" and path.is_file():
+                    yield path.relative_to(root).as_posix()

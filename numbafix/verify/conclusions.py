@@ -6,7 +6,8 @@ from dataclasses import replace
 from numbafix.verify import literals
 from numbafix.verify.changes import Change
 from numbafix.verify.compare import Difference, Drift
-from numbafix.verify.examination import Examination, Examiner
+from numbafix.verify.evidence import Examination
+from numbafix.verify.examination import Examiner
 from numbafix.verify.judge import Finding, Judgement
 from numbafix.verify.verdicts import FunctionVerdict, Verdict
 
@@ -36,8 +37,7 @@ class Conclusions:
     def _removed(self, change: Change) -> Iterator[FunctionVerdict]:
         assert change.old is not None
         examination = self.examiner.examinations.get(change.key)
-        public = not change.old.name.startswith("_") and not change.old.is_nested
-        if examination and public and self.examiner.changes.in_package(change.key.path):
+        if examination and self.examiner.changes.is_public(change.old):
             reason = f"it is public, and cannot be compared: {examination.obstacle}"
             yield FunctionVerdict(change.key, Verdict.UNVERIFIED, reason)
 
@@ -128,13 +128,17 @@ class Conclusions:
             yield from examination.evidence.doubts
             yield from _weaknesses(examination) if direct else ()
         if jitted and not direct and not self._callers(change):
+            for caller in self.examiner.examinations.values():
+                failure = caller.evidence.failure
+                if failure and change.key in caller.evidence.entered | failure.entered:
+                    yield f"it is tested through `{caller.change.key.qualname}`, which is refuted"
             yield _why_untested(examination)
         if lines := self._unreached(change):
             shown = ", ".join(map(str, lines[:_MOST_LINES])) + ", ..." * (len(lines) > _MOST_LINES)
             by = "no example" if jitted else "no run"
             yield f"{by} reached the changed line{'s' * (len(lines) > 1)} {shown}"
         if not self.tested:
-            yield "no function could be tested on its own, and one run of a command shows too little"
+            yield "no function could be tested on its own, and one run shows too little"
         if examination and direct and examination.not_native and not self._may_be_python(change):
             yield f"it agrees, but {examination.not_native}"
 

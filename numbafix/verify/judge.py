@@ -66,6 +66,7 @@ class Judgement:
     plain_comparison: Comparison | None = None
     difference: Difference | None = None
     why: str = ""
+    entered: set[Key] = field(default_factory=set)  # the rewrite's jitted functions
 
 
 @dataclass
@@ -95,7 +96,7 @@ class Judge:
         new.known_types_only = original.empty_list and not example.recorded
         waiting = self.compiled.begin(new)
         plain = self.plain.run(replace(new, seconds=max(0.5, 5 * seconds)))
-        result = Judgement(Finding.AGREE, example, original, waiting())
+        result = Judgement(Finding.AGREE, example, original, waiting(), entered=plain.entered)
         result.comparison, result.plain_comparison = (Comparison(self.tolerance) for _ in "ab")
         result.difference = differences(result.comparison, original, result.rewrite)
         plain_difference = differences(result.plain_comparison, original, plain)

@@ -77,10 +77,12 @@ def size(calls: tuple[dict[str, Any], ...]) -> int:
 
 
 _HELPERS = {
-    "instance(": "def instance(cls, **state): made = object.__new__(cls); vars(made).update(state); return made",
-    "replaced(": "def replaced(made, **state): vars(made).update(state); return made",
-    "typed_list(": "def typed_list(items, item_type=None): return numba.typed.List(items)",
-    "typed_dict(": "def typed_dict(table): made = numba.typed.Dict(); made.update(table); return made",
+    "instance(": "def instance(cls, /, **state):\n"
+    "    made = object.__new__(cls); vars(made).update(state); return made",
+    "replaced(": "def replaced(made, /, **state):\n    vars(made).update(state); return made",
+    "typed_list(": "def typed_list(items, item_type=None):\n    return numba.typed.List(items)",
+    "typed_dict(": "def typed_dict(table):\n"
+    "    made = numba.typed.Dict(); made.update(table); return made",
 }
 
 

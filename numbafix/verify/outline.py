@@ -36,11 +36,9 @@ class Statement:
     @cached_property
     def text(self) -> str:
         """Equal for two statements that are written alike."""
-        parts = (
-            (type(node).__name__, *(v for _, v in ast.iter_fields(node) if _is_leaf(v)))
-            for node in self.head
+        return repr(
+            [(type(node).__name__, *map(_summary, ast.iter_fields(node))) for node in self.head]
         )
-        return repr([*parts, *(len(list(ast.iter_child_nodes(n))) for n in self.head[1:])])
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -56,8 +54,12 @@ class Statement:
         return frozenset(node.id for node in names if isinstance(node.ctx, ast.Store))
 
 
-def _is_leaf(value: object) -> bool:
-    return not isinstance(value, ast.AST | list)
+def _summary(field: tuple[str, object]) -> object:
+    """A field without the nodes in it, which `_own_nodes` lists in their turn."""
+    value = field[1]
+    if isinstance(value, list):
+        return [_summary(("", item)) for item in value if not isinstance(item, ast.stmt)]
+    return ... if isinstance(value, ast.AST) else value
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:

@@ -1,20 +1,22 @@
 """Searches one function's inputs for a difference, and keeps account of the evidence."""
 
 import contextlib
+import functools
 import hashlib
+import sys
+import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import hypothesis
+import hypothesis.configuration
 from hypothesis import strategies as st
 
 from numbafix.runtime import wire
-from numbafix.runtime.job import Key
 from numbafix.verify import literals
-from numbafix.verify.compare import Drift
+from numbafix.verify.evidence import Evidence
 from numbafix.verify.judge import Example, Finding, Judge, Judgement
 from numbafix.verify.shrinking import simplifications
 from numbafix.verify.variation import Unusable, Variations
@@ -22,65 +24,22 @@ from numbafix.verify.variation import Unusable, Variations
 RECORDED_SECONDS = 5.0
 _SLOW_SECONDS = 0.01
 _ATTEMPTS_PER_EXAMPLE = 6
-_SHRINKING_SECONDS = 2.0
+SHRINKING_SECONDS = 2.0
 
 
-@dataclass
-class Evidence:
-    agreed: int = 0  # distinct inputs, on which both sides gave a result
-    generated: int = 0  # how many of those no run had shown
-    tried: int = 0
-    reached: set[int] = field(default_factory=set)
-    entered: set[Key] = field(default_factory=set)
-    entered_from_python: set[Key] = field(default_factory=set)
-    largest_error: float = 0.0
-    forms: set[tuple[str, str]] = field(default_factory=set)
-    drifts: dict[Drift, Judgement] = field(default_factory=dict)
-    plain_drifts: set[Drift] = field(default_factory=set)
-    notes: set[str] = field(default_factory=set)
-    incomparable: set[str] = field(default_factory=set)
-    preconditions: set[str] = field(default_factory=set)
-    own_differences: Counter[str] = field(default_factory=Counter)
-    doubts: list[str] = field(default_factory=list)
-    rejection: str = ""  # the first thing that the original said against an input
-    failure: Judgement | None = None
-    longest: Judgement | None = None  # the recorded call that is best to time
-
-    def add(self, judgement: Judgement) -> None:
-        self.tried += 1
-        if judgement.finding is Finding.AGREE:
-            self._add_agreement(judgement)
-        elif judgement.finding is Finding.OUTSIDE:
-            self.preconditions.add(judgement.why)
-        elif judgement.finding is Finding.NUMBA:
-            self.own_differences[judgement.why] += 1
-            if judgement.example.recorded:
-                self.doubts.append(f"a call of the run gives another result, as {judgement.why}")
-        elif judgement.finding is Finding.REJECTED and judgement.original.error:
-            self.rejection = self.rejection or literals.failure(judgement.original.error)
-
-    def _add_agreement(self, judgement: Judgement) -> None:
-        comparison, example = judgement.comparison, judgement.example
-        assert comparison is not None and judgement.plain_comparison is not None
-        if judgement.original.error is None:
-            self.agreed += 1
-            self.generated += not example.recorded
-            slowest = self.longest.original.seconds if self.longest else -1
-            if example.recorded and judgement.original.seconds > slowest:
-                self.longest = judgement
-        if judgement.plain is not None:
-            self.reached |= judgement.plain.reached
-            self.entered |= judgement.plain.entered
-            self.entered_from_python |= judgement.plain.entered_from_python
-        self.largest_error = max(self.largest_error, comparison.largest_error)
-        self.forms |= comparison.forms
-        self.notes |= comparison.notes | {judgement.rewrite.method or ""} - {""}
-        self.incomparable |= comparison.incomparable
-        self.plain_drifts |= judgement.plain_comparison.drifts
-        for drift in comparison.drifts:
-            known = self.drifts.get(drift)
-            if known is None or literals.size(example.calls) < literals.size(known.example.calls):
-                self.drifts[drift] = judgement
+@contextlib.contextmanager
+def hypothesis_contained() -> Iterator[None]:
+    """Keep Hypothesis from leaving a folder behind, and from reading numbafix for constants."""
+    providers = sys.modules.get("hypothesis.internal.conjecture.providers")
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="numbafix-"))
+        hypothesis.configuration.set_hypothesis_home_dir(folder)
+        stack.callback(hypothesis.configuration.set_hypothesis_home_dir, None)
+        names = vars(providers) if providers else {}
+        if {"_get_local_constants", "Constants"} <= names.keys():
+            stack.callback(names.update, _get_local_constants=names["_get_local_constants"])
+            names["_get_local_constants"] = functools.cache(names["Constants"])
+        yield
 
 
 class _Enough(BaseException):
@@ -123,7 +82,7 @@ class Search:
             return False
         if known is None or _size(judgement) < _size(known):
             self.evidence.failure = judgement
-        self._shrink_until = min(self._shrink_until, time.monotonic() + _SHRINKING_SECONDS)
+        self._shrink_until = min(self._shrink_until, time.monotonic() + SHRINKING_SECONDS)
         return True
 
     def _repeats(self, judgement: Judgement) -> bool:
@@ -184,7 +143,7 @@ class Search:
     def _is_done(self, elapsed: float, generated: int) -> bool:
         now = time.monotonic()
         if now > self.deadline or self.evidence.failure is not None:
-            return now > min(self.deadline, self._shrink_until - _SHRINKING_SECONDS / 2)
+            return now > min(self.deadline, self._shrink_until - SHRINKING_SECONDS / 2)
         if self.unreached():
             return elapsed > 10 * self.soft_seconds
         tired = elapsed > self.soft_seconds and generated >= self.examples / 4

@@ -45,7 +45,7 @@ class Seeds:
         return Project(modules)
 
     def invent(self, key: FunctionKey) -> tuple[list[Sample], str]:
-        """Calls of the original, and a sentence on where they come from, or on why there is none."""
+        """Calls of the original, and a sentence on their source, or on why there is none."""
         module = self._project.modules.get(key.path)
         function = next((f for f in module.functions if f.key == key), None) if module else None
         if function is None:

@@ -1,18 +1,18 @@
 """Runs both sides, examines each changed function, and reports."""
 
-import contextlib
 import functools
-import tempfile
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from numbafix.running.runner import Runner
-from numbafix.running.scratch import Files
+from numbafix.running.scratch import Files, linked_note
 from numbafix.verify.changes import Changes
 from numbafix.verify.command import CommandJudge, CommandResult
 from numbafix.verify.conclusions import Conclusions
-from numbafix.verify.examination import Examination, Examiner
+from numbafix.verify.evidence import Examination
+from numbafix.verify.examination import Examiner
 from numbafix.verify.runs import Runs
+from numbafix.verify.search import hypothesis_contained
 from numbafix.verify.seeds import Supplied
 from numbafix.verify.sides import Sides
 from numbafix.verify.verdicts import FunctionVerdict, Report, Settings, Verdict
@@ -37,7 +37,7 @@ def verify(
     if not any(c.edited and wanted(key.path) for key, c in changes.functions.items()):
         if only is None or not any(c.edited for c in changes.functions.values()):
             return Report(Verdict.UNVERIFIED, "no code differs from the original")
-    with _hypothesis_at_home(), Sides(runner, changes.paths, settings.seed) as sides:
+    with hypothesis_contained(), Sides(runner, changes.paths, settings.seed) as sides:
         supplied = Supplied(settings.strategies)
         runs = Runs(sides, changes)
         examiner = Examiner(changes, runs, settings, supplied)
@@ -66,19 +66,6 @@ def _urgency(examination: Examination) -> tuple[bool, bool]:
     return not examination.essential, not examination.jitted
 
 
-@contextlib.contextmanager
-def _hypothesis_at_home() -> Iterator[None]:
-    """Hypothesis would leave a folder in the working directory."""
-    from hypothesis import configuration
-
-    with tempfile.TemporaryDirectory(prefix="numbafix-") as folder:
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            configuration.set_hypothesis_home_dir(None)
-
-
 def _overall(functions: list[FunctionVerdict], command: CommandResult) -> tuple[Verdict, str]:
     for verdict in (Verdict.REFUTED, Verdict.UNVERIFIED):
         if names := [f"`{f.key.qualname}`" for f in functions if f.verdict is verdict]:
@@ -98,4 +85,4 @@ def _notes(runs: Runs, command: CommandResult, reason: str) -> Iterator[str]:
     if command.verdict.reason != reason and (scripts or runs.actions is None):
         yield command.verdict.reason
     if linked := runs.original.side.session.linked:
-        yield f"{linked} data file(s) did not fit in the temporary copy, and were linked"
+        yield linked_note(linked)
