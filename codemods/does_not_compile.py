@@ -1,3 +1,5 @@
+import ast
+import re
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
@@ -41,8 +43,16 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         if not any(
             covers(f, rejection, tree.start(node)[0], tree.end(node)[0]) for f in project.findings
         ):
-            cause, remedy = explain(rejection)
-            yield Problem(node, cause, remedy)
+            yield Problem(assignment_in(node, rejection) or node, *explain(rejection))
+
+
+def assignment_in(block: ast.AST, rejection: Rejection) -> ast.AST | None:
+    """Numba blames the loop in which two types meet; its last assignment is the place to edit."""
+    match = re.search(r"Cannot unify .* for '(\w+)", rejection.message)
+    names = (name for name in tree.find(block, ast.Name) if isinstance(name.ctx, ast.Store))
+    return max(
+        (name for name in names if match and name.id == match[1]), key=tree.start, default=None
+    )
 
 
 def covers(finding: Finding, rejection: Rejection, first: int, last: int) -> bool:

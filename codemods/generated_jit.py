@@ -91,49 +91,58 @@ def spellings(module: Module) -> list[str]:
 def rewrite(name: ast.expr, patch: Patch) -> None:
     decorator = tree.call_of(name) or name
     node = tree.parent(decorator)
-    if not isinstance(node, ast.FunctionDef) or node.decorator_list != [decorator]:
-        raise Decline("it is not the only decorator of a function")
+    if not isinstance(node, ast.FunctionDef):
+        raise Decline("it is used here as a value, not as the decorator of a function")
     function = function_made_by(node)
-    options = decorator.keywords if isinstance(decorator, ast.Call) else []
     require_plain(function, decorator)
+    options = decorator.keywords if isinstance(decorator, ast.Call) else []
+    code = "\n\n".join(plumbing(patch, function, options))
     kept = [patch.text(option) for option in options if option.arg != "nopython"]
     njit = patch.names.of("numba.njit", node)
     patch.replace(decorator, f"{njit}({', '.join(kept)})" if kept else njit)
+    # Inserted between the docstring and the body, it leaves the body to the last `def`.
+    source, docstring = function.module.source, tree.docstring_of(node)
+    start = source.line_start(
+        tree.end(docstring)[0] + 1 if docstring else first_line_of_body(function)
+    )
+    code = code.replace("    ", source.indent_unit)
+    patch.splice(function.module, start, start, layout.indented(code, source.indent(node.lineno)))
 
-    module, public = function.module, function.name.strip("_")
-    inner = patch.names.fresh_global(f"_{public}_by_type", module)
-    chooser = patch.names.fresh_global(f"_{public}_overload", module)
+
+def plumbing(patch: Patch, function: Function, options: list[ast.keyword]) -> Iterator[str]:
+    def spelled(name: str) -> str:
+        return patch.names.of(f"numba.{name}", function.node)
+
+    def fresh(purpose: str) -> str:
+        return patch.names.fresh_global(f"_{function.name.strip('_')}_{purpose}", function.module)
+
+    inner, chooser = fresh("by_type"), fresh("overload")
     names = [parameter.arg for parameter in function.positional]
-    arguments = ", ".join(names)
-    typeof = patch.names.of("numba.typeof", node)
+    rest = [function.node.args.vararg.arg] if function.node.args.vararg else []
+    arguments = ", ".join([*names, *(f"*{name}" for name in rest)])
+    types = [f"{spelled('typeof')}({name})" for name in [*names, *rest]]
+    yield f"    return {inner}({arguments})\n"
+    chosen = layout.bracketed(f"return {chooser}", types, f"({arguments})", 4)
+    yield f"def {inner}({arguments}):\n{layout.indented(chosen)}\n"
     passed_on = [f'"{o.arg}": {patch.item(o.value)}' for o in options if o.arg in PASSED_ON]
     settings = f", jit_options={{{', '.join(passed_on)}}}" if passed_on else ""
-    chosen = layout.bracketed(
-        f"return {chooser}", [f"{typeof}({n})" for n in names], f"({arguments})", 4
-    )
-    code = [
-        layout.indented(f"return {inner}({arguments})", module.source.indent_unit),
-        f"def {inner}({arguments}):\n"
-        + layout.indented(chosen).replace("    ", module.source.indent_unit),
-        f"@{patch.names.of('numba.extending.overload', node)}({inner}, strict=False{settings})\n"
-        f"def {chooser}({arguments}):\n",
-    ]
-    margin = module.source.indent(node.lineno)
-    gap = "\n\n" if margin else "\n\n\n"
-    docstring = tree.docstring_of(node)
-    line = tree.end(docstring)[0] + 1 if docstring else first_line_of_body(function)
-    start = module.source.line_start(line)
-    patch.splice(module, start, start, layout.indented(gap.join(code), margin))
+    overload = f"@{spelled('extending.overload')}({inner}, strict=False{settings})\n"
+    if rest:  # `generated_jit` gave the types of `*args` as one tuple type
+        packed = ", ".join([*names, f"{spelled('types.BaseTuple')}.from_types({rest[0]})"])
+        yield f"{overload}def {fresh('packed')}({arguments}):\n    return {chooser}({packed})\n"
+    yield f"{'' if rest else overload}def {chooser}({arguments}):\n"
 
 
 def require_plain(function: Function, decorator: ast.expr) -> None:
     arguments, words = function.node.args, ast.unparse(function.node)
+    if len(function.node.decorator_list) > 1:
+        raise Decline("the function has other decorators")
     if isinstance(decorator, ast.Call) and (
         decorator.args or not all(k.arg for k in decorator.keywords)
     ):
         raise Decline("it is given a signature, or options that are not spelled out")
-    if function.in_class or arguments.vararg or arguments.kwarg or arguments.kwonlyargs:
-        raise Decline("it is a method, or takes more than plain parameters")
+    if function.in_class or arguments.kwarg or arguments.kwonlyargs:
+        raise Decline("it is a method, or takes keyword-only arguments")
     like_none = "NoneType" in words and all(tree.literal(d) is None for d in arguments.defaults)
     if "Omitted" in words and not like_none:
         raise Decline("it tests for an omitted argument, which an overload sees as its default")

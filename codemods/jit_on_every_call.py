@@ -31,9 +31,10 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
     Each definition is compiled afresh, which takes tens of milliseconds or more. It is reported
     where the outer function only calls the kernel, and is itself called repeatedly or by unknown
-    callers. Factories and cached functions are left alone.
+    callers. Factories, cached functions and tests are left alone.
     """
-    for function in project.compiled_functions(module):
+    is_test = "test" in module.path
+    for function in () if is_test else project.compiled_functions(module):
         jit, outer = project.jit(function), function_of(function.node)
         if not jit or not outer or function.in_class or jit.option("cache"):
             continue
@@ -47,7 +48,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
             yield Problem(
                 function.node,
                 f"`{function.name}` is compiled again on every call of `{outer.name}`, {why}.",
-                f"Define `{function.name}` at module level, and pass it what it reads as arguments.",
+                f"Define `{function.name}` at module level, and pass it what it reads.",
             )
 
 
@@ -65,7 +66,5 @@ def repeats(project: Project, function: Function) -> str | None:
         return f"which is called in a loop at {place(looped)}"
     if len(calls) > 1:
         return f"which is called from {len(calls)} places"
-    public = project.is_public(function.module, function.name) and not function.name.startswith(
-        "test"
-    )
-    return "which is public" if public and function_of(function.node) is None else None
+    public = project.is_public(function.module, function.name) and not function_of(function.node)
+    return "which is public" if public else None

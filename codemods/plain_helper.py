@@ -73,7 +73,7 @@ def uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Function]
         for parameter in (p for p in kernel.parameters if variable_of(p) in called):
             for site in project.calls.to(kernel):
                 passed = site.argument(parameter)
-                helper = passed and function_named(project, passed)
+                helper = function_named(project, passed) if passed else None
                 if passed and helper and not project.is_compiled(passed):
                     jit = project.jit(kernel)
                     if jit and jit.dispatches:

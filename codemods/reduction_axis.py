@@ -62,13 +62,13 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     for call in numpy_calls(project, module, REDUCTIONS):
         axis, keepdims = axis_of(call), call.argument(None, "keepdims")
         if keepdims or (axis and not facts.takes_axis(call.name, project.target)):
+            has_axis = facts.takes_axis(call.name, project.target)
             if call.name != "average" or keepdims or tree.literal(axis) is not None:
+                option = "keepdims" if keepdims and (has_axis or not axis) else "axis"
                 yield Problem(
                     call.node,
-                    f"In compiled code, {call.label} takes no `{'keepdims' if keepdims else 'axis'}`.",
-                    "Restore the axis afterwards."
-                    if facts.takes_axis(call.name, project.target)
-                    else "Loop over the axis.",
+                    f"In compiled code, {call.label} takes no `{option}=`.",
+                    "Restore the axis afterwards." if has_axis else "Loop over the axis.",
                     partial(rewrite, call),
                 )
 

@@ -7,6 +7,7 @@ from numbafix import facts
 from numbafix.analysis import tree
 from numbafix.analysis.guards import fallbacks, is_version_guarded, uses_numba
 from numbafix.analysis.modules import Module
+from numbafix.analysis.numpy_calls import rank_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.model import Severity
@@ -96,7 +97,9 @@ def is_restored(project: Project, name: str) -> bool:
 
 def rewrite(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
     dotted = new.lstrip("-") if "." in new or new == "math" else f"builtins.{new}"
-    if isinstance(node, ast.Attribute):
+    if new == "numpy.isin":
+        flattened(node, patch)
+    elif isinstance(node, ast.Attribute):
         spelled = patch.names.of(dotted, node)
         if new.startswith("-"):
             replace_operand(patch, node, f"-{spelled}")
@@ -110,3 +113,13 @@ def rewrite(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
         patch.replace(node, f"{new.removeprefix('numpy.')} as {node.asname or node.name}")
     else:
         raise Decline("what replaces it cannot be imported from `numpy`", tree.parent(node))
+
+
+def flattened(node: ast.AST, patch: Patch) -> None:
+    """`np.in1d` differs from `np.isin` in that its result always has one dimension."""
+    call = tree.call_of(node)
+    if call is None or not call.args:
+        raise Decline("`np.isin` keeps the shape of its first argument, which is not in sight")
+    patch.replace(node, patch.names.of("numpy.isin", node))
+    if rank_of(patch.project.type_of(call.args[0])) != 1:
+        patch.wrap(call, "", ".ravel()")

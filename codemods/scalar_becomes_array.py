@@ -57,16 +57,21 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     for statement in project.cpu_nodes(module, ast.Assign):
         for start in numbers_assigned(statement):
             found = list(updates(tree.assigned_targets(start)[0]))
-            arrays = [u for u in found if arrays_in(project, u[1]) and is_typed(project, u[0])]
-            if arrays:
-                name, kind = arrays[0][0].id, arrays_in(project, arrays[0][1])[0]
+            if read := next((r for r, operand in found if is_sure(project, r, operand)), None):
                 yield Problem(
                     start,
-                    f"`{name}` starts as a number and becomes a {kind} on line"
-                    f" {arrays[0][0].lineno}, but in compiled code it can have only one type.",
-                    f"Start `{name}` as an array.",
+                    f"`{read.id}` starts as a number and becomes an array on line {read.lineno},"
+                    " but in compiled code it can have only one type.",
+                    f"Start `{read.id}` as an array.",
                     partial(rewrite, start, found),
                 )
+
+
+def is_sure(project: Project, read: ast.Name, operand: ast.expr) -> bool:
+    known = [option for option in options(project.type_of(operand)) if option != UNKNOWN]
+    arrays = arrays_in(project, operand)
+    certain = len(arrays) == len(known) or did_run(project, read)
+    return bool(arrays) and certain and is_typed(project, read)
 
 
 def numbers_assigned(statement: ast.Assign) -> Iterator[ast.expr]:

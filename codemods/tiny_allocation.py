@@ -55,7 +55,10 @@ def is_tiny(project: Project, call: ast.Call) -> bool:
 
 
 def is_kept(call: ast.Call) -> bool:
-    """Whether it goes into a list, so that each turn needs an array of its own."""
-    reads = [read for target in tree.assigned_targets(call) for read in reads_of(target)]
-    holders = map(tree.parent, [call, *reads])
-    return any(getattr(getattr(h, "func", None), "attr", "") == "append" for h in holders)
+    """Whether it goes into a container, so that each turn needs an array of its own."""
+    targets = tree.assigned_targets(call)
+    uses = [call, *(read for target in targets for read in reads_of(target))]
+    stored = any(isinstance(t, ast.Subscript) for use in uses for t in tree.assigned_targets(use))
+    holders = [tree.parent(use) for use in uses]
+    appended = any(getattr(getattr(h, "func", None), "attr", "") == "append" for h in holders)
+    return stored or appended or isinstance(holders[0], ast.ListComp)

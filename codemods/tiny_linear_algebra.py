@@ -45,9 +45,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
             if loop := hot_loop(project, call):
                 yield Problem(
                     call,
-                    f"`{name.rpartition('.')[2]}` runs on a tiny matrix in every turn of the loop at"
-                    f" {place(loop)}. Its set-up and allocation outweigh the arithmetic; a profiler"
-                    " may show that time as `_numba_unpickle`.",
+                    f"`{name.rpartition('.')[2]}` runs on a tiny matrix in every turn of the loop"
+                    f" at {place(loop)}. Its set-up and allocation outweigh the arithmetic; a"
+                    " profiler may show that time as `_numba_unpickle`.",
                     "Write the closed form with scalars, such as covariance over variance for a"
                     " line's slope.",
                 )

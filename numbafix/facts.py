@@ -77,7 +77,6 @@ def _removed(since: Version, until: Version = NEVER, **names: str) -> dict[str, 
 
 
 REMOVED_FROM_NUMPY: dict[str, Removal] = {
-    **_removed((1, 23), asscalar="numpy.ndarray.item"),
     **_removed((1, 24), (2, 0), bool="bool", long="int"),
     **_removed(
         (1, 24),
@@ -121,15 +120,15 @@ REMOVED_FROM_NUMPY: dict[str, Removal] = {
         ComplexWarning="numpy.exceptions.ComplexWarning",
         VisibleDeprecationWarning="numpy.exceptions.VisibleDeprecationWarning",
     ),
-    **_removed((2, 4), trapz="numpy.trapezoid"),
+    **_removed((2, 4), trapz="numpy.trapezoid", in1d="numpy.isin"),
     **{
         f"numpy.{name}": Removal(Releases("numpy", since), None, advice)
         for name, since, advice in [
+            ("asscalar", (1, 23), "Write `a.item()`."),
             ("PZERO", (2, 0), "Write `0.0`."),
             ("NZERO", (2, 0), "Write `-0.0`."),
             ("asfarray", (2, 0), "Write `np.asarray(a, dtype=np.float64)`."),
             ("msort", (2, 0), "Write `np.sort(a, axis=0)`."),
-            ("in1d", (2, 4), "Write `np.isin(a, b).ravel()`."),
         ]
     },
 }

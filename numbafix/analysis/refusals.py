@@ -20,7 +20,7 @@ _SUPPORTED = "Look it up in Numba's lists of supported Python and NumPy features
 # that Numba nests inside a general "No implementation" come first.
 _KNOWN = [
     (
-        r"Untyped global name '(\w+)': Cannot determine Numba type of <class '(?:function|method)'>",
+        r"Untyped global name '(\w+)': Cannot determine Numba type of <class 'function'>",
         "`{0}` is a plain Python function, which compiled code cannot call.",
         "Compile `{0}` too if it is yours; else call it outside, or in a `with objmode` block.",
     ),

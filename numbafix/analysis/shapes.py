@@ -22,12 +22,12 @@ def shapes_in(project: Project, node: ast.expr, at: ast.stmt, depth: int = 0) ->
     if row := _shape_of_row(project, node, at):
         return [row]
     found: list[str] = []
-    for operand in _operands(project, node) or [None]:
-        shapes = shapes_in(project, operand, at, depth + 1) if operand else None
+    for operand in _operands(project, node):
+        shapes = shapes_in(project, operand, at, depth + 1)
         if shapes is None:
             return None
         found += shapes
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found)) or None
 
 
 def _operands(project: Project, node: ast.expr) -> list[ast.expr]:

@@ -37,6 +37,7 @@ _FOLDS = {
     "prod": ("multiply", "ones"),
 }
 
+# Numba takes the output of a ufunc only by position.
 _EXTREME = """
 if len(a) == 0:
     raise ValueError("zero-size array to reduction operation")

@@ -1,0 +1,107 @@
+import pytest
+from programs import assert_declined, assert_fixed, check, fix
+from snippets import kernel, rules
+
+from numbafix.options import Target
+
+OLD = Target((0, 58), (1, 23))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        """
+        size = [n,  # rows
+                3]
+        return np.ones(size).reshape([size[0] * 3]), k.astype(float), np.full(n, 1, bool)
+        """,
+        """
+        rows = [a[i] * x for i in range(n)]
+        return np.vstack(rows), np.concatenate(rows), np.hstack([x, a[0]])
+        """,
+        "return k @ a, np.outer(k, k) @ k",
+        "return a.T.reshape(-1), np.reshape(a[::2], 8), np.sum((x, x)), np.sqrt([x, 4.0])",
+        "return a.round(1), np.array(k), k.std(ddof=1), np.linspace(0, 1, 4, endpoint=False), all(k)",
+    ],
+)
+def test_fixed(body):
+    assert_fixed(kernel(body))
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("size = [n]\nsize.append(2)\nreturn np.zeros(size)", "also used as a list"),
+        ("return a.max(axis=n - 1)", "not one constant"),
+        ("return a.max(axis=0, initial=0)", "further options"),
+        ("return np.concatenate([r for r in a.reshape(3, 2, 2)], axis=1)", "first axis"),
+        ("v = a[:, 0].reshape(-1, 1)\nv[0] = 9\nreturn a", "a copy would miss"),
+        ("v = a[:, 0].reshape(-1, 1)\na[0] = 9\nreturn v.sum()", "a copy would miss"),
+        ("for r in a[:, :2].reshape(3, 2):\n    r += 1", "a copy would miss"),
+        ("j = k.astype(np.int8)\nreturn j @ j", "small integers"),
+    ],
+)
+def test_declined(body, reason):
+    assert_declined(kernel(body), reason)
+
+
+def test_a_view_that_the_caller_writes_through_is_not_copied():
+    below = "a = np.ones((2, 2))\nf(a, 0, 0, 0)[0] = 5\nprint(a)"
+    assert_declined(kernel("return a[:, 0].reshape(-1, 1)", below=below), "a copy would miss")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        kernel("return a.sum(axis=0), np.argmax(a, 1), np.zeros(n, float), a[1:].reshape(-1)"),
+        kernel("return a[:, k].reshape(-1), a[0, :].reshape(2, 2), np.ptp([x, x])"),
+        kernel("s = a.astype(np.float32)\nreturn (s * 2) @ s.T"),
+        kernel("if a.ndim == 3:\n    return a.max(axis=0)\nreturn a"),
+        kernel("if k is not None:\n    return a\nreturn np.zeros([n, n])"),
+        kernel("with objmode():\n    print(a.max(axis=0))"),
+        kernel("return a.max(axis=0)", decorator="@jit(forceobj=True)"),
+        kernel(
+            "return a.max(axis=0)",
+            above="from numba.extending import register_jitable",
+            decorator="@register_jitable",
+        ),
+        kernel(
+            "return np.median(a, axis=0)",
+            above="from numba.extending import overload\n@overload(np.median)\ndef _(a, axis): ...",
+        ),
+        kernel("return x", below="top = np.Inf if np.__version__ < '2' else np.inf"),
+        kernel("return x", below="try:\n    t = np.float_\nexcept AttributeError:\n    t = float"),
+        kernel("return np.float(x)", above="np.float = float"),
+        "import numpy as np\nprint(np.NaN)\n",
+    ],
+)
+def test_working_code_is_left_alone(program):
+    assert rules(program) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "old", "new"),
+    [
+        ("return np.cumsum(a, axis=0)", ["reduction-axis"], []),
+        ("return np.NaN", [], ["removed-numpy-name"]),
+        ("return np.reshape(a, newshape=12)", [], ["removed-numpy-keyword"]),
+    ],
+)
+def test_errors_follow_the_target(body, old, new):
+    assert (rules(kernel(body), target=OLD), rules(kernel(body))) == (old, new)
+
+
+def test_in1d_stays_flat():
+    assert (
+        "np.isin(k, k), np.isin(a, k).ravel()"
+        in fix(kernel("return np.in1d(k, k), np.in1d(a, k)")).texts["main.py"]
+    )
+
+
+def test_removed_names_are_fixed_in_files_that_never_mention_numba():
+    plain = "from numpy import NaN, float\nimport numpy\n\ndef low():\n    return numpy.NINF**2\n"
+    program = {"main.py": kernel("return x"), "limits.py": plain}
+    assert {finding.severity for finding in check(program)} == {"warning"}
+    assert fix(program).texts["limits.py"] == (
+        "from numpy import nan as NaN\nimport numpy\n\ndef low():\n    return (-numpy.inf)**2\n"
+    )

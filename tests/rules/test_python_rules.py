@@ -1,0 +1,129 @@
+import pytest
+from programs import assert_declined, assert_fixed, check, fix
+from snippets import kernel, rules
+
+SCALE = "SCALE = 2\ndef scaled(v):\n    return SCALE * v\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        # Past the first zero, the test would divide by it.
+        """
+        i = 7
+        while n < 9 and not any(i == 0 or 6 // int(i) == n for i in k):
+            n += 1
+        total = i + sum(i * j for i in k for j in range(i) if j)
+        return i, n, total, [max(v - r for v in k) for r in range(2)], next(v for v in k if v < 3)
+        """,
+        """
+        x = sum((x * v for v in k), x)
+        rows = sum(row for row in a)
+        return x, rows, min((v for v in k if v > 5), default=-1), sorted(-v for v in range(n))
+        """,
+        """
+        total, scale = 0, 1
+        for i in range(n):
+            total += np.roll(a[i], 1)
+            scale = scale * k
+        return total, scale
+        """,
+        """
+        print(f"{x} of {n}")  # as text
+        if n > 5:
+            raise ValueError("too many: {}".format(n))
+        name = f"{x:.2f}"
+        return name
+        """,
+    ],
+)
+def test_fixed(body):
+    assert_fixed(kernel(body))
+
+
+def test_helpers_two_deep_in_another_module_still_take_lists_from_python():
+    texts = assert_fixed(
+        {
+            "main.py": kernel("return lib.norm(k)", above="import lib\nprint(lib.norm([3, 4.0]))"),
+            "lib.py": "def _sq(v):\n    return v * v\n\ndef norm(p):\n    return _sq(p[0]) + p[1]\n",
+        }
+    )
+    assert texts["lib.py"].count("@register_jitable") == 2
+
+
+def test_a_function_passed_from_python_becomes_a_dispatcher():
+    program = kernel("return a(x)", above=SCALE, below="print(f(scaled, 0, 1.5, 0))")
+    assert "@njit\ndef scaled" in assert_fixed(program)["main.py"]
+
+
+def handler(statement, caught):
+    return kernel(f"try:\n    {statement}\nexcept {caught}:\n    x = 0.0\nreturn x")
+
+
+@pytest.mark.parametrize(
+    ("program", "reason"),
+    [
+        (kernel("return scaled(x)", above=SCALE, below="SCALE = 3"), "freeze `SCALE`"),
+        (
+            kernel(
+                "return g(n)", above="T = np.ones(3)\ndef g(i):\n    return T[i]", below="T[0] = 2"
+            ),
+            "freeze `T`",
+        ),
+        (kernel("lazy = (v for v in k)\nk[0] = 1\nreturn sum(lazy)"), "may take them later"),
+        (kernel("return max((v for v in k), key=abs)"), "`key`"),
+        (kernel("return list({v % 2 for v in k})"), "another order"),
+        (kernel("t = 0\nfor r in a:\n    last = t\n    t += r\nreturn last"), "still be a number"),
+        (kernel("v = [x]\nprint(v, end='')"), "the list `v`"),
+        (kernel("print(np.random.rand(), end='')"), "side effects"),
+        (handler("x = a[9, 9]", "IndexError"), "does not raise IndexError"),
+        (handler("x = math.sqrt(-x)", "ValueError"), "does not raise ValueError"),
+        (handler("x = a[0, 0] / x", "ZeroDivisionError"), "without raising"),
+        (handler("x = 1 / x; assert n", "ZeroDivisionError"), "also catch AssertionError"),
+        (handler("a[0, 0] = 1 / x", "ZeroDivisionError"), "raises no IndexError"),
+        (
+            kernel(
+                "return g(x)",
+                decorator='@njit("f8(f8, f8, f8, f8)")',
+                below="alias = [f]\n@njit\ndef g(x):\n    return x",
+            ),
+            "needed before",
+        ),
+    ],
+)
+def test_declined(program, reason):
+    assert_declined(program, reason)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        kernel("return scaled(x)", above=f"{SCALE}scaled = njit(scaled)"),
+        kernel(
+            "return scaled(x)",
+            above=f"from numba.extending import overload\n{SCALE}overload(scaled)(lambda v: scaled)",
+        ),
+        kernel("return scaled(x)", above=SCALE, below="import numba\nnumba.jit_module()"),
+        kernel("t = 0\nt = t + a\nprint('n', n, f'{n}')\nreturn t"),
+        kernel("return g(x)", below="@njit\ndef g(x):\n    return x"),
+        handler("x = 1 / x", "Exception"),
+    ],
+)
+def test_working_code_is_left_alone(program):
+    assert rules(program) == []
+
+
+def test_a_library_call_behind_a_helper_is_explained_and_not_compiled():
+    above = "import logging\nlog = logging.getLogger()\ndef note(v):\n    log.info(v)"
+    program = kernel("note(x)", above=above)
+    [finding] = check(program)
+    assert "`note` calls `logging.Logger.info`" in finding.message
+    assert not fix(program).applied
+
+
+def test_prefect_task_that_reaches_a_printing_kernel():
+    below = "from prefect import task\n@task(log_prints={})\ndef fit():\n    f(1, 2, 3, 4)"
+    [finding] = check(kernel("print(x)", below=below.format(True)))
+    assert (finding.rule, finding.severity) == ("replaced-print", "warning")
+    assert "`fit`" in finding.message
+    assert rules(kernel("print(x)", below=below.format(False))) == []
