@@ -77,8 +77,9 @@ def fix(diff: bool, interactive: bool, verify: bool, allow_unverified: bool, **g
         fixing.write(job, results)
     commands = NextCommands() if flags.piped else _next_commands(job, flags, results, writing)
     status = output.show(results, flags, commands, written=not diff, err=not writing)
-    if report and flags.emit_tests:
-        output.announce_tests(report.emit_tests(flags.emit_tests), flags.emit_tests)
+    if flags.emit_tests:
+        tests = report.emit_tests(flags.emit_tests) if report else []
+        output.announce_tests(tests, flags.emit_tests)
     return status
 
 

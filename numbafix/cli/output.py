@@ -45,7 +45,9 @@ def save_report(results: Results, flags: Flags) -> None:
 
 
 def announce_tests(files: Sequence[Path], folder: Path) -> None:
-    echo([printable(f"Wrote {counted(len(files), 'test file')} to {folder}.")], err=True)
+    written = f"Wrote {counted(len(files), 'test file')} to {folder}."
+    empty = "No tests were written, since no function was compared."
+    echo([printable(written) if files else empty], err=True)
 
 
 def show_diff(job: Job, changes: Sequence[Change]) -> None:

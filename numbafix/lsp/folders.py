@@ -12,7 +12,13 @@ from numbafix.migration.job import merged, options_for, rule_names
 from numbafix.model import Finding, Fix, NumbafixError
 from numbafix.options import Options
 from numbafix.workspace import discovery, settings
-from numbafix.workspace.document import MAX_SOURCE_BYTES, Document, PythonFile
+from numbafix.workspace.document import (
+    MAX_SOURCE_BYTES,
+    Document,
+    PythonFile,
+    UnreadableError,
+    check_size,
+)
 from numbafix.workspace.environment import find_python
 from numbafix.workspace.notebook import Notebook
 from numbafix.workspace.project import Project, is_notebook
@@ -97,8 +103,12 @@ class View:
         return self.buffers[self.path]
 
     def check(self, *, fixes: bool) -> list[Finding]:
-        if self.path not in self.texts or self.folder.project.is_excluded(self.path):
+        if self.folder.project.is_excluded(self.path):
             return []
+        try:
+            check_size(len(self.buffer.text), MAX_SOURCE_BYTES)
+        except UnreadableError as error:
+            return [error.finding(self.path)]
         found = self.folder.engine.check(self.texts, only={self.path}, fixes=fixes)
         return [finding for finding in found if finding.path == self.path]
 

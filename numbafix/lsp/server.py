@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -96,7 +96,8 @@ class Server(LanguageServer):
     def changed(self, uri: str | None) -> None:
         if self._publishing:
             self._publishing.cancel()
-        self._publishing = asyncio.create_task(self._reported(self._publish(uri)))
+        self._publishing = asyncio.create_task(self._publish(uri))
+        self._publishing.add_done_callback(self._report_failure)
 
     async def _publish(self, changed: str | None) -> None:
         buffers = self.snapshot()
@@ -129,10 +130,8 @@ class Server(LanguageServer):
                 params = types.PublishDiagnosticsParams(part.uri, found, part.version)
                 self.text_document_publish_diagnostics(params)
 
-    async def _reported(self, work: Coroutine[None, None, None]) -> None:
-        try:
-            await work
-        except Exception as error:
+    def _report_failure(self, task: "asyncio.Task[None]") -> None:
+        if not task.cancelled() and (error := task.exception()):
             self.warn(f"internal error: {type(error).__name__}: {error}")
 
     async def _in_worker(self, work: Callable[..., T], *arguments: object) -> T:

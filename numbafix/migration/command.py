@@ -9,7 +9,9 @@ from numbafix.migration.job import Job
 from numbafix.model import NumbafixError
 from numbafix.running import Limits, Runner
 from numbafix.workspace.discovery import SUFFIXES
+from numbafix.workspace.project import is_notebook
 
+_NOTEBOOK_RUNNERS = {"nbconvert", "papermill", "jupyter", "--nbmake", "--nbval", "--nbval-lax"}
 _WORD = re.compile(r"""(?:[^\s'";&|<>]|'[^']*'|"[^"]*")+""")
 
 
@@ -25,6 +27,8 @@ def runner_for(job: Job, command: str | None, seconds: float | None = None) -> R
     if not command.strip():
         raise NumbafixError('--run needs a command, such as "python train.py".')
     words = _words(command)
+    if _NOTEBOOK_RUNNERS.intersection(map(os.path.basename, words)):
+        raise NumbafixError("--run: name the notebook itself, as in `--run analysis.ipynb`.")
     if len(words) == 1 and words[0].endswith(SUFFIXES):
         command = f"{shlex.quote(job.python)} {command}"
     here = Path.cwd()
@@ -32,7 +36,12 @@ def runner_for(job: Job, command: str | None, seconds: float | None = None) -> R
     candidates = [folder for folder in (here, named, root) if folder.is_relative_to(root)]
     files = [word for word in words if not os.path.isabs(word) and not word.startswith("-")]
     folder = max(candidates, key=lambda f: sum(_is_code(f / word) for word in files))
-    if not here.is_relative_to(root):
+    if len(words) == 1 and is_notebook(words[0]):  # Jupyter runs it in its own folder.
+        notebook = Path(words[0] if os.path.exists(words[0]) else folder / words[0]).resolve()
+        if not notebook.is_relative_to(root) or not notebook.is_file():
+            raise NumbafixError(f"--run: {words[0]} is no notebook of the project in {root}.")
+        folder, command = notebook.parent, shlex.join([job.python, notebook.name])
+    elif not here.is_relative_to(root):
         command = _WORD.sub(lambda match: _anchored(match[0], folder), command)
     return Runner(root, job.python, command, limits, job.project.relative(folder))
 

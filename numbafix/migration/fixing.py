@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from numbafix.engine import Engine
 from numbafix.migration.blame import Identity, Step, identity
 from numbafix.migration.job import Job
-from numbafix.model import Finding, Fix, FunctionKey
+from numbafix.model import Finding, Fix, FunctionKey, Severity
 from numbafix.observations import Observations
 from numbafix.report.results import Change, Results
 from numbafix.workspace.cells import original_line, prefix_width
@@ -139,6 +139,7 @@ def _left_to_interpreter(attempt: Attempt) -> set[FunctionKey]:
 def results_of(job: Job, attempt: Attempt) -> Results:
     project = job.project
     findings = [*project.problems(), *map(_as_written, attempt.remaining)]
+    elsewhere, silenced = _unreported_rejections(job, attempt)
     return Results(
         locate=project.locate,
         texts=attempt.texts,
@@ -149,9 +150,22 @@ def results_of(job: Job, attempt: Attempt) -> Results:
             Change(path, project.documents[path].data, data)
             for path, data in project.encode(attempt.texts).items()
         ],
-        run_failure=attempt.observations.failure,
-        notes=attempt.observations.notes,
+        run_failure=attempt.observations.failure or next(iter(elsewhere), None),
+        notes=[*attempt.observations.notes, *silenced],
     )
+
+
+def _unreported_rejections(job: Job, attempt: Attempt) -> tuple[list[str], list[str]]:
+    """Functions that do not compile: outside the named paths, and where the user silenced it."""
+    if any(finding.severity is Severity.ERROR for finding in attempt.remaining):
+        return [], []
+    elsewhere: list[str] = []
+    silenced: list[str] = []
+    for path, name in dict.fromkeys(r.function for r in attempt.observations.rejections):
+        chosen = path in job.project.selected or job.project.is_excluded(path)
+        message = f"`{name}` in {job.project.shown(path)} does not compile"
+        (silenced if chosen else elsewhere).append(message)
+    return elsewhere, silenced
 
 
 def write(job: Job, results: Results) -> None:

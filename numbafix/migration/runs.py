@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from numbafix.migration.job import Job
 from numbafix.observations import Observations
 from numbafix.running import Recording, Runner, record
+from numbafix.workspace.cells import as_script
 from numbafix.workspace.project import is_notebook
 
 if TYPE_CHECKING:
@@ -60,7 +61,9 @@ class Runs:
         files = project.encode(texts) | {
             path: project.documents[path].data for path in project.unsaved
         }
-        return files | {path: text.encode() for path, text in texts.items() if is_notebook(path)}
+        return files | {
+            path: as_script(text).encode() for path, text in texts.items() if is_notebook(path)
+        }
 
     def _version(self, texts: Mapping[str, str]) -> _Version:
         return frozenset(item for item in texts.items() if item[1] != self._original[item[0]])

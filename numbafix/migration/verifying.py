@@ -12,6 +12,7 @@ from numbafix.migration.job import Job
 from numbafix.migration.runs import Runs
 from numbafix.model import NumbafixError
 from numbafix.report.results import Change, Results, Status, Verdict, Verification
+from numbafix.workspace.cells import as_script
 from numbafix.workspace.document import UnreadableError
 from numbafix.workspace.originals import read_originals
 from numbafix.workspace.project import decode, is_notebook
@@ -66,9 +67,11 @@ def compare(job: Job, runs: Runs, against: str, settings: Settings) -> tuple[Res
     from numbafix.verify import verify
 
     project = job.project
-    if problems := project.problems():
-        raise NumbafixError(f"{project.shown(problems[0].path)}: {problems[0].message}")
     earlier = read_originals(project, job.paths, against)
+    for problem in project.problems():
+        file = project.root / problem.path
+        if problem.path in earlier and file.read_bytes() != earlier[problem.path]:
+            raise NumbafixError(f"{project.shown(problem.path)} has changed. {problem.message}")
     current = {path: document.data for path, document in project.documents.items()}
     differing = {p for p in current if earlier.get(p) != current[p]}
     differing |= {p for p in earlier if not (project.root / p).exists()}
@@ -94,7 +97,7 @@ def _runnable(path: str, data: bytes | None) -> bytes | None:
     if data is None or not is_notebook(path):
         return data
     try:
-        return decode(path, data).text.encode()
+        return as_script(decode(path, data).text).encode()
     except UnreadableError as error:
         raise NumbafixError(f"The original of {path}: {error}") from None
 

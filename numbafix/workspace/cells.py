@@ -49,6 +49,13 @@ def split_cells(text: str, cells: Mapping[int, str]) -> dict[int, str]:
     return changed
 
 
+def as_script(text: str) -> str:
+    """The module with what IPython would provide, on the first header's blank line."""
+    if "display(" not in text or "__future__" in text:
+        return text
+    return _HEADER_PATTERN.sub(lambda header: f"{header[0].rstrip()}\ndisplay = print\n", text, 1)
+
+
 def locate(text: str, line: int) -> tuple[int, int]:
     """The cell that holds a line of the module, and the line's number in that cell."""
     cell, start, position, lines = 1, 0, 0, 0

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Protocol
 
-from numbafix.model import NumbafixError
+from numbafix.model import Finding, NumbafixError, Severity
 
 MEGABYTE = 1 << 20
 MAX_SOURCE_BYTES = 4 * MEGABYTE  # Python's parser needs up to 200 times a file's size in memory
@@ -24,6 +24,10 @@ class UnreadableError(NumbafixError):
         super().__init__(cause)
         self.remedy = remedy
         self.line = line
+
+    def finding(self, path: str) -> Finding:
+        place = (self.line, 1, self.line, 1)
+        return Finding("unreadable-file", Severity.ERROR, path, *place, str(self), self.remedy)
 
 
 class UnwritableError(NumbafixError):

@@ -39,10 +39,18 @@ class Journal:
 
     @classmethod
     def find(cls, start: Path) -> "Journal | None":
-        journals = (cls(folder) for folder in (start, *start.parents))
-        return next((journal for journal in journals if journal._index.is_file()), None)
+        """The journal of the nearest project that was ever fixed, unless it is used up."""
+        roots = (folder for folder in (start, *start.parents) if (folder / FOLDER).is_dir())
+        journal = cls(next(roots, start))
+        return journal if journal._index.is_file() else None
 
     def require_finished(self) -> None:
+        """Fail early, before a long run, where `write` would fail in the end."""
+        if self._unfinished.exists():
+            with self._locked():
+                self._refuse_unfinished()
+
+    def _refuse_unfinished(self) -> None:
         if self._unfinished.exists() and self._index.exists():
             raise NumbafixError(
                 "An earlier fix was interrupted while it wrote. Run `numbafix undo` first."
@@ -59,7 +67,7 @@ class Journal:
         Each item of `together` names files that only work as a set, and so are undone as one.
         """
         with self._locked():
-            self.require_finished()
+            self._refuse_unfinished()
             self._require_unchanged(old, new)
             shutil.rmtree(self._previous, ignore_errors=True)
             if self._folder.exists():

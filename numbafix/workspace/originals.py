@@ -14,14 +14,15 @@ from numbafix.workspace.project import Project
 
 def read_originals(project: Project, paths: Sequence[Path], against: str) -> dict[str, bytes]:
     """Every source file that the project had in that state, by its path in the project."""
+    current = {path: document.data for path, document in project.documents.items()}
     if not os.path.isdir(against):
-        return _from_git(project.root, against)
+        files, opaque = _from_git(project.root, against)
+        return {p: data for p, data in current.items() if f"{p}/".startswith(opaque)} | files
     folder = Path(against).resolve()
     files = {
         file.relative_to(folder).as_posix(): file.read_bytes()
         for file in discovery.walk(folder, folder, _raise)
     }
-    current = {path: document.data for path, document in project.documents.items()}
     if folder == Journal(project.root).originals:  # holds only the files that the fix changed
         return current | files
     # The folder may be the twin of the root, or of any folder down to the one that was named.
@@ -38,7 +39,8 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _from_git(root: Path, revision: str) -> dict[str, bytes]:
+def _from_git(root: Path, revision: str) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """The revision's source files, and the links and submodules whose content it does not hold."""
     try:
         tree = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     except NumbafixError as error:
@@ -46,14 +48,18 @@ def _from_git(root: Path, revision: str) -> dict[str, bytes]:
             f"{revision} is neither a folder nor a Git revision of {root} ({error}). "
             "Name the original with --against."
         ) from None
-    blobs = {}
+    blobs, opaque = {}, []
     for entry in filter(None, _git(root, "ls-tree", "-rz", tree.decode().strip()).split(b"\0")):
         details, _, name = entry.partition(b"\t")
         mode, _, digest = details.split()
-        if mode.startswith(b"100") and (path := os.fsdecode(name)).endswith(discovery.SUFFIXES):
+        path = os.fsdecode(name)
+        if not mode.startswith(b"100"):
+            opaque.append(f"{path}/")
+        elif path.endswith(discovery.SUFFIXES):
             blobs[path] = digest
     stream = io.BytesIO(_git(root, "cat-file", "--batch", request=b"\n".join(blobs.values())))
-    return {path: stream.read(int(stream.readline().split()[2]) + 1)[:-1] for path in blobs}
+    files = {path: stream.read(int(stream.readline().split()[2]) + 1)[:-1] for path in blobs}
+    return files, tuple(opaque)
 
 
 def _git(root: Path, *arguments: str, request: bytes = b"") -> bytes:

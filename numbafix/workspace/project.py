@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from numbafix.model import Finding, Fix, NumbafixError, Severity, apply_edits
+from numbafix.model import Finding, Fix, NumbafixError, apply_edits
 from numbafix.workspace import cells, discovery
 from numbafix.workspace.document import (
     MAX_SOURCE_BYTES,
@@ -126,11 +126,7 @@ class Project:
 
     def problems(self) -> list[Finding]:
         """A finding for each selected file that could not be read."""
-        return [
-            Finding("unreadable-file", Severity.ERROR, path, e.line, 1, e.line, 1, str(e), e.remedy)
-            for path, e in sorted(self.unreadable.items())
-            if path in self.selected
-        ]
+        return [e.finding(p) for p, e in sorted(self.unreadable.items()) if p in self.selected]
 
     def encode(self, texts: Mapping[str, str]) -> dict[str, bytes]:
         """The new bytes of each file that `texts` change."""

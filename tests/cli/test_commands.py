@@ -152,6 +152,7 @@ def test_settings_and_flags_choose_the_rules_and_files(settings, flags, status):
         (["check", "--target-numba", "new"], "such as 0.60"),
         (["check", "--python", "nowhere/python"], "neither a Python interpreter"),
         (["check", "--run", "python 'x"], "no closing quotation"),
+        (["check", "--run", "jupyter execute n.ipynb"], "name the notebook itself"),
         (["check", "--report", "a.py"], "Markdown file"),
         (["fix", "--allow-unverified"], "needs --verify"),
         (["fix", "--emit-tests", "out"], "needs --verify"),

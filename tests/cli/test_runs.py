@@ -56,10 +56,12 @@ def test_code_that_cannot_run_at_all_is_fixed_before_it_is_watched():
 
 
 def test_a_function_that_does_not_compile_fails_the_check_though_no_rule_knows_why():
-    write({"main.py": FIXED.replace("2 * x", "x.bit_length()")})
+    write({"main.py": "import lib", "lib.py": FIXED.replace("2 * x", "x.bit_length()")})
     done = numbafix("check", *RUN)
+    assert (done.status, done.out[:9]) == (1, "lib.py:8:")
+    done = numbafix("check", "main.py", *RUN)
     assert done.status == 1
-    assert done.out.startswith("main.py:8:")
+    assert "`Scale.double` in lib.py does not compile" in done.out
 
 
 def test_a_command_that_fails_or_reaches_nothing_is_said_to():
@@ -129,7 +131,7 @@ def test_the_command_that_fix_suggests_verifies_its_changes():
 
 
 def test_verify_refutes_a_wrong_rewrite_against_the_last_commit():
-    write({"sub/setup.py": "", "sub/main.py": BROKEN})
+    write({"sub/setup.py": "", "sub/main.py": BROKEN, "sub/old.py": b"\xff"})
     commit_all()
     write({"sub/main.py": WRONG})
     done = numbafix("verify", "sub", *RUN, *QUICK, "--output-format", "json")
@@ -141,10 +143,11 @@ def test_verify_refutes_a_wrong_rewrite_against_the_last_commit():
 
 def test_a_notebook_is_run_fixed_and_verified_across_cells():
     kernel, _, call = LOADED.rpartition("print")
-    write({"n.ipynb": notebook("%matplotlib inline", kernel, f"%time print{call}")})
-    done = numbafix("fix", "--run", "n.ipynb", "--verify", *QUICK, "--output-format", "json")
+    write({"sub/n.ipynb": notebook("!ls\nopen('data').read()", kernel, f"%time display{call}")})
+    write({"sub/data": ""})
+    done = numbafix("fix", "--run", "sub/n.ipynb", "--verify", *QUICK, "--output-format", "json")
     assert (done.status, done.json["verification"]["verdict"]) == (0, "verified")
-    assert "%time print(total(" in Path("n.ipynb").read_text()
+    assert "%time display(total(" in Path("sub/n.ipynb").read_text()
 
 
 def test_the_editor_verifies_on_request_with_progress():
