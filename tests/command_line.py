@@ -51,6 +51,29 @@ print(total(table))
 """,
 }
 
+# The source does not show what `function` may raise, so the fix rests on an assumption.
+ASSUMING = """\
+from numba import njit
+
+
+@njit
+def checked(x):
+    if x < 0:
+        raise ValueError("negative")
+    return x
+
+
+@njit
+def or_zero(function, x):
+    try:
+        return function(x)
+    except ValueError:
+        return 0
+
+
+print(or_zero(checked, 6), or_zero(checked, -1))
+"""
+
 
 @dataclass
 class Done:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from command_line import (
+    ASSUMING,
     BROKEN,
     COMMAND,
     FIXED,
@@ -40,6 +41,16 @@ def test_fix_writes_once_says_that_it_is_unverified_and_can_be_undone():
     assert numbafix("fix").out.startswith("Checked 1 file: no findings.\n")
     assert (numbafix("undo").status, Path("a.py").read_text()) == (0, BROKEN)
     assert numbafix("undo").status == 1
+
+
+def test_a_fix_with_an_assumption_waits_for_unsafe_fixes_and_states_it():
+    write({"a.py": ASSUMING})
+    done = numbafix("fix")
+    assert (done.status, Path("a.py").read_text()) == (1, ASSUMING)
+    assert "Fix, with --verify or --unsafe-fixes:" in done.out
+    done = numbafix("fix", "--unsafe-fixes")
+    assert done.status == 0
+    assert "Assumes that the block raises nothing but ValueError." in done.out
 
 
 def test_fix_names_the_folder_that_undo_needs():

@@ -5,7 +5,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from command_line import BROKEN, FIXED, LINKED, commit_all, contents, notebook, numbafix, write
+from command_line import (
+    ASSUMING,
+    BROKEN,
+    FIXED,
+    LINKED,
+    commit_all,
+    contents,
+    notebook,
+    numbafix,
+    write,
+)
 from editor import Editor, uri_of
 
 from numbafix.migration.command import runner_for
@@ -102,6 +112,15 @@ def test_verify_keeps_the_verified_fix_and_withholds_the_one_that_nothing_reache
     assert [Path(name).read_text() for name in ("main.py", "unreached.py")] == [FIXED, unreached]
     assert "Verdict: verified (" in Path("pr.md").read_text()
     assert list(Path("proof").glob("test_*.py"))
+
+
+def test_a_fix_with_an_assumption_is_kept_only_if_it_is_verified():
+    write({"main.py": ASSUMING, "unreached.py": ASSUMING.partition("print")[0]})
+    done = numbafix(
+        "fix", *RUN, "--verify", "--allow-unverified", *QUICK, "--output-format", "json"
+    )
+    assert done.json["changed_files"] == ["main.py"]
+    assert done.json["fixed"][0]["assumption"]
 
 
 def test_allow_unverified_writes_what_could_not_be_tested():

@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from command_line import BROKEN, FIXED, LINKED, RULE, contents, numbafix, write
+from command_line import ASSUMING, BROKEN, FIXED, LINKED, RULE, contents, numbafix, write
 from editor import MODERN, Editor, uri_of
 
 CONTENT_MODIFIED, CANCELLED = -32801, -32800
@@ -46,6 +46,15 @@ def test_an_unsaved_buffer_gets_the_command_lines_fix(editor, name, saved):
     assert editor.texts[uri_of(name)] == saved("\x0c# \u2028\n" + FIXED)
     assert editor.diagnostics(name) == []
     assert os.listdir() == []
+
+
+def test_a_fix_with_an_assumption_names_it_and_is_neither_preferred_nor_in_fix_all(editor):
+    editor.open("a.py", ASSUMING)
+    action = editor.actions("a.py")[0]
+    assert action["title"].endswith("(assumes that the block raises nothing but ValueError)")
+    assert not action["isPreferred"]
+    assert editor.edits(action)
+    assert not editor.edits(editor.actions("a.py", "source.fixAll")[0])
 
 
 def test_hover_explains_the_rule(editor):
