@@ -55,7 +55,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """
     for fault in faults_in(project, module, Kind.RESULT):
         function = fault.body.function
-        if device_code(project).is_kernel(function):
+        if device_code(project, module).is_kernel(function):
             message = f"`{function.name}` is a kernel, and a kernel cannot return a value."
         else:
             message = f"On the GPU, `{function.name}` can return only an array that it was given."

@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import extended, is_typed, was_rejected
+from numbafix.analysis.device import device_calls
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, variable_of
@@ -68,6 +69,9 @@ def uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Function]
             helper = function_named(project, node)
             if helper and not project.enclosing_jit(helper) and is_typed(project, call):
                 yield node, helper
+    for call in device_calls(project, module):
+        if helper := function_named(project, call.func):
+            yield call.func, helper
     for kernel in project.cpu_functions(module):
         called = {variable_of(call.func) for call in kernel.own(ast.Call)}
         for parameter in (p for p in kernel.parameters if variable_of(p) in called):

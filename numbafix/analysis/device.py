@@ -3,50 +3,66 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
 
 from numbafix.analysis import device_parameters as parameters
 from numbafix.analysis import device_sizes as sizes
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.certainty import extended, remembered
 from numbafix.analysis.device_body import Body, bind_arguments
 from numbafix.analysis.device_flow import analyse
+from numbafix.analysis.device_roots import CALLABLE_ON_DEVICE, applied_by_cudf, device_callee, roots
 from numbafix.analysis.device_values import UNKNOWN, Value
 from numbafix.analysis.flow import reaching
 from numbafix.analysis.jit import Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, function_of
+from numbafix.values import UNKNOWN as UNKNOWN_TYPE
 
-CUDF_METHODS = ("apply_chunks", "apply_rows")
-_CALLABLE_ON_DEVICE = ("jit", "njit", "cuda.jit", "register_jitable")
 _MAX_ROUNDS = 6
 
 
-@lru_cache(maxsize=1)
-def device_code(project: Project) -> DeviceCode:
-    return DeviceCode(project)
+@remembered
+def device_code(project: Project, reaching: Module | None = None) -> DeviceCode:
+    """Given a module, only as much as it takes to judge that module's own functions."""
+    return DeviceCode(project, roots(project, reaching))
+
+
+def runs_only_on_device(project: Project, function: Function) -> bool:
+    """Whether a function that is jitted for the CPU is called by device code alone."""
+    code = device_code(project, function.module)
+    return function in code.bodies and not code.is_shared(function)
+
+
+def device_calls(project: Project, module: Module) -> list[ast.Call]:
+    """The calls that are compiled for the GPU and for nothing else."""
+    code = device_code(project, module)
+    bodies = (body for body in code.bodies_in(module) if not code.is_shared(body.function))
+    return [call for body in bodies for call in body.function.own(ast.Call) if call in body.values]
 
 
 class DeviceCode:
     """A function is analysed once, for arguments that suit all of its callers."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, roots: list[Function]) -> None:
         self.project = project
         self.names = project.names
         self.bodies: dict[Function, Body] = {}
         self.applied_by_cudf: dict[Function, ast.Call] = {}
+        for module in project.modules.values() if roots else ():
+            self.applied_by_cudf |= applied_by_cudf(project, module)
         self._outlines: dict[Function, dict[str, Value]] = {}
+        self._widened = False  # an earlier caller has seen a result that no longer holds
         self._active: set[Function] = set()
-        roots = [root for module in project.modules.values() for root in self._roots(module)]
-        roots.sort(key=lambda f: (not self.is_entry(f), bool(project.calls.to(f))))
+        called = {self.callee(call) for root in roots for call in root.own(ast.Call)}
+        roots.sort(key=lambda root: root in called)
         for _ in range(_MAX_ROUNDS):
-            before, self.bodies = dict(self._outlines), {}
+            self.bodies, self._widened = {}, False
             for root in roots:
                 if self.is_entry(root) or root not in self.bodies:
                     self.enter(root, self._from_host(root))
-            if all(self._outlines[f] == before.get(f) for f in self.bodies if self.callers(f)):
+            if not self._widened:
                 break
 
     def bodies_in(self, module: Module) -> list[Body]:
@@ -76,7 +92,7 @@ class DeviceCode:
         jit = self.project.jit(function)
         if call := self.applied_by_cudf.get(function):
             return f"cuDF launches it ({place(call)})"
-        if jit is None or jit.decorator not in _CALLABLE_ON_DEVICE:
+        if jit is None or jit.decorator not in CALLABLE_ON_DEVICE:
             return "Numba itself launches it"
         hidden = self.project.hidden_callers(function)
         on_cpu = jit.runs is Runs.CPU
@@ -98,11 +114,13 @@ class DeviceCode:
         jit = self.project.jit(function)
         if jit is None or jit.runs is not Runs.CPU:
             return False
+        if function in self.applied_by_cudf:
+            return bool(self.project.calls.to(function))
         callers = (body.function for body, _ in self.callers(function))
         return self.other_use(function) is not None or any(map(self.is_shared, callers))
 
     def may_overlap(self, first: frozenset[ast.AST], second: frozenset[ast.AST]) -> bool:
-        """Whether these may be the same memory. Parameters are, if a caller passes one array twice."""
+        """Whether these may be one memory, as parameters are if a call passes an array twice."""
         pairs = ((a, b) for a in first for b in second)
         return any(a is b or self._passed_together(a, b) for a, b in pairs)
 
@@ -126,17 +144,11 @@ class DeviceCode:
     def outer_value(self, node: ast.Name | ast.Attribute) -> Value:
         return parameters.outer_value(self.project, node)
 
+    def is_extended(self, name: str) -> bool:
+        return name in extended(self.project)
+
     def callee(self, call: ast.Call) -> Function | None:
-        match self.project.calls.targets(call):
-            case [CallSite(function=function, bound=False, launch=None)]:
-                jit = self.project.jit(function)
-                if (
-                    jit
-                    and jit.decorator in _CALLABLE_ON_DEVICE
-                    and jit.runs is not Runs.OBJECT_MODE
-                ):
-                    return function
-        return None
+        return device_callee(self.project, call)
 
     def enter(self, function: Function, arguments: dict[str, Value]) -> Body | None:
         """The function's body, analysed so that it holds for these arguments as well."""
@@ -149,6 +161,7 @@ class DeviceCode:
             outline = parameters.outline(arguments.get(name, absent))
             outlines[name] = parameters.merge(known.get(name, outline), outline)
         if outlines != known or function not in self.bodies:
+            self._widened |= outlines != known and bool(self.callers(function))
             self._outlines[function] = outlines
             given = {
                 p.arg: parameters.as_parameter(p, outlines[p.arg]) for p in function.parameters
@@ -160,9 +173,11 @@ class DeviceCode:
 
     def _from_host(self, function: Function) -> dict[str, Value]:
         columns = self._columns(function)
-        given = {}
+        jit, given = self.project.jit(function), {}
+        declared = jit and jit.signatures
+        typed = self.is_entry(function) or self.project.seen(function) or declared
         for parameter in function.parameters:
-            kind = self.project.type_of(parameter)
+            kind = self.project.type_of(parameter) if typed else UNKNOWN_TYPE
             value = parameters.from_type(kind)
             if value.shape is None and parameter.arg in columns:
                 value = Value((sizes.ZERO,), allocated=True)
@@ -179,34 +194,6 @@ class DeviceCode:
         )
         nodes = [node for names in lists if names for node in ast.walk(names)]
         return {node.arg if isinstance(node, ast.keyword) else tree.literal(node) for node in nodes}
-
-    def _roots(self, module: Module) -> Iterator[Function]:
-        text = module.source.text
-        for method in (method for method in CUDF_METHODS if method in text and self._uses_cudf):
-            for call in filter(None, map(tree.call_of, module.mentions(method))):
-                subject = tree.argument(call, 0, "func")
-                if (
-                    subject
-                    and isinstance(call.func, ast.Attribute)
-                    and (len(call.args) > 2 or tree.argument(call, None, "outcols"))
-                ):
-                    for function in self.project.calls.functions(subject):
-                        self.applied_by_cudf[function] = call
-                        yield function
-        if "cuda" in text and not self._allocates_on_device:
-            for function in self.project.compiled_functions(module):
-                jit = self.project.jit(function)
-                if jit and jit.runs in (Runs.KERNEL, Runs.DEVICE):
-                    yield function
-
-    @cached_property
-    def _uses_cudf(self) -> bool:
-        return any("cudf" in module.source.text for module in self.project.modules.values())
-
-    @cached_property
-    def _allocates_on_device(self) -> bool:
-        """numba-cuda has a switch that lets kernels allocate."""
-        return any("CUDA_ENABLE_NRT" in m.source.text for m in self.project.modules.values())
 
     def _is_exported(self, function: Function) -> bool:
         modules = self.project.graph.dependents(function.module)

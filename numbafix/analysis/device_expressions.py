@@ -12,6 +12,7 @@ from numbafix.analysis import device_sizes as sizes
 from numbafix.analysis import device_values as values
 from numbafix.analysis import tree
 from numbafix.analysis.device_body import Body, Variables
+from numbafix.analysis.device_indexing import element_of, subscript
 from numbafix.analysis.device_sizes import Size
 from numbafix.analysis.device_values import UNKNOWN, Value, combine, derived, integer, scalar
 from numbafix.analysis.names import Names
@@ -29,6 +30,7 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[Size, Size], Size]] = {
 _MAX_TERMS = 12  # sizes are short; this keeps long arithmetic on other numbers cheap
 _LITERALS = {bool: "bool", int: "int64", float: "float64", complex: "complex128"}
 _REGISTERS = ("threadIdx", "blockIdx", "blockDim", "gridDim")
+_NO_STAND_IN = "no array can stand in for a dict or a set"
 THREAD = "the thread's position"
 
 
@@ -45,6 +47,8 @@ class Surroundings(Protocol):
     names: Names
 
     def outer_value(self, node: ast.Name | ast.Attribute) -> Value: ...
+
+    def is_extended(self, name: str) -> bool: ...
 
     def callee(self, call: ast.Call) -> Function | None: ...
 
@@ -97,7 +101,7 @@ class Evaluator:
             case ast.Attribute():
                 return self._attribute(node)
             case ast.Subscript():
-                return self._subscript(node)
+                return subscript(self, node)
             case ast.Call():
                 return self._call(self, node)
             case ast.BinOp():
@@ -121,13 +125,15 @@ class Evaluator:
                 return replace(self.listed(node, node.elts), is_list=True)
             case ast.ListComp():
                 return replace(self._generated(node), is_list=True)
-            case ast.Dict() | ast.Set() | ast.DictComp() | ast.SetComp() if not _becomes_tuple(
-                node
-            ):
-                return self.unsupported(node, "no array can stand in for a dict or a set")
+            case ast.Dict() | ast.Set() if not _becomes_tuple(node):
+                return self.unsupported(node, _NO_STAND_IN)
+            case ast.DictComp() | ast.SetComp():
+                return self.unsupported(node, _NO_STAND_IN)
             case ast.Lambda() | ast.GeneratorExp():
                 return UNKNOWN
         parts = [self.value(c) for c in ast.iter_child_nodes(node) if isinstance(c, ast.expr)]
+        if isinstance(node, ast.BoolOp):
+            return combine(parts) if all(part.rank == 0 for part in parts) else derived(parts)
         is_test = isinstance(node, ast.Compare | ast.UnaryOp)
         return derived(parts, scalar("bool") if is_test else UNKNOWN)
 
@@ -187,7 +193,8 @@ class Evaluator:
         parts = [self.value(item) for item in items]
         if not items and isinstance(node, ast.List):
             facts = self.body.lists.get(node)
-            length = sizes.varying(node, "how often the list grows", facts and facts.capacity, True)
+            capacity = facts.capacity if facts else None
+            length = sizes.varying(node, "how often the list grows", capacity, natural=True)
             return self.made(node, forms.Growing(), Value((length,)))
         if not items or any(isinstance(item, ast.Starred) for item in items):
             reason = "its items are not written out"
@@ -225,19 +232,7 @@ class Evaluator:
             return None, derived([whole])
         name, arguments = self.outside.names.qualified(node.func), node.args
         if name in ("builtins.range", "numba.prange"):
-            stop = self.size(arguments[min(len(arguments), 2) - 1])
-            start = self.size(arguments[0]) if len(arguments) > 1 else sizes.ZERO
-            step = self.size(arguments[2]) if len(arguments) > 2 else sizes.number(1)
-            atom = step.lone_atom
-            rises = (step.value or 0) > 0 or (isinstance(atom, sizes.Varying) and atom.natural)
-            falls = (step.value or 0) < 0
-            last = stop - sizes.number(1) if rises else start if falls else None
-            span = stop - start if rises else start - stop if falls else None
-            self.body.rounds[node] = span and span.upper()
-            natural = rises and start.is_natural
-            index = sizes.varying(node, stop.cause or "a loop's counter", last, natural)
-            counter = derived([self.body[arguments[0]]], integer(index))
-            return stop if len(arguments) == 1 else None, counter
+            return self._range(node)
         if name in ("builtins.enumerate", "builtins.zip"):
             items = [self.iterate(argument)[1] for argument in arguments]
             self.body.rounds[node] = self.body.rounds.get(arguments[0])
@@ -245,11 +240,24 @@ class Evaluator:
             return None, values.tuple_of(paired)
         return None, derived([whole], Value(memory=whole.memory))
 
+    def _range(self, call: ast.Call) -> tuple[Size | None, Value]:
+        given = [self.size(argument) for argument in call.args[:3]]
+        start, stop, step = [*([sizes.ZERO] * (len(given) == 1)), *given, sizes.number(1)][:3]
+        last = span = None
+        if rises := (step.value or 0) > 0 or step.is_natural:
+            last, span = stop - sizes.number(1), stop - start
+        elif (step.value or 0) < 0:
+            last, span = start, start - stop
+        self.body.rounds[call] = span and span.upper()
+        cause = stop.cause or "a loop's counter"
+        index = sizes.varying(call, cause, last, natural=rises and start.is_natural)
+        return stop if len(given) == 1 else None, derived([self.body[call.args[0]]], integer(index))
+
     def bind(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             if value.size == _POSITION:
-                position = sizes.varying(target, THREAD, natural=True)
-                value = replace(value, size=position, is_position=True)
+                size = sizes.varying(target, THREAD, natural=True)
+                value = replace(value, size=size, is_position=True)
             if value.rank == 0 and value.size is None and value.kind not in ("float", "complex"):
                 value = replace(value, size=sizes.varying(target, f"`{target.id}`"))
             self.body.values[target] = self.variables[target.id] = value
@@ -271,64 +279,6 @@ class Evaluator:
         form = forms.Product("dot", left, right) if shape else forms.Reduced("dot", (left, right))
         return self.made(node, form, result)
 
-    def _subscript(self, node: ast.Subscript) -> Value:
-        base, indices = self.value(node.value), indices_of(node)
-        parts = [self.value(index) for index in indices]
-        position = tree.literal(node.slice)
-        if (
-            base.items
-            and isinstance(position, int)
-            and -len(base.items) <= position < len(base.items)
-        ):
-            return base.items[position]
-        if base.items and all(item.rank == 0 for item in base.items):
-            return UNKNOWN if isinstance(node.slice, ast.Slice) else combine(base.items)
-        if not base.shape or any(_may_be_tuple(i, p) for i, p in zip(indices, parts, strict=True)):
-            return derived([base, *parts], Value(memory=base.memory))
-        if any(part.is_array for part in parts):
-            return self._gathered(node, base, parts)
-        shape, axes = [], list(base.shape)
-        for index in indices:
-            if isinstance(index, ast.Constant) and index.value is None:
-                shape.append(sizes.number(1))
-            elif not axes or (isinstance(index, ast.Constant) and not isinstance(index.value, int)):
-                return Value(memory=base.memory)
-            elif isinstance(index, ast.Slice):
-                shape.append(self._slice_length(index, axes.pop(0), _is_whole_input(node, base)))
-            else:
-                del axes[0]
-        found = element_of(base, (*shape, *axes), node)
-        return replace(found, per_thread=found.per_thread or any(p.per_thread for p in parts))
-
-    def _gathered(self, node: ast.Subscript, base: Value, parts: list[Value]) -> Value:
-        index = parts[0]
-        if isinstance(node.ctx, ast.Store):
-            return Value(memory=base.memory, allocated=True)
-        if len(parts) > 1 or index.rank != 1 or index.kind not in ("int", "uint"):
-            reason = "indexing by a mask, or by several arrays, gives a size that the data decide"
-            return self.unsupported(node, reason, Value(allocated=True))
-        shape = (*(index.shape or ()), *(base.shape or ())[1:])
-        result = derived([base, index], Value(shape, base.dtype, base.like))
-        return self.made(node, forms.Gathered(node.value, node.slice), result)
-
-    def _slice_length(self, part: ast.Slice, length: Size, whole_input: bool) -> Size:
-        low = self.size(part.lower) if part.lower else sizes.ZERO
-        high = self.size(part.upper) if part.upper else length
-        if part.step is not None and (part.lower or part.upper or tree.literal(part.step) != -1):
-            return sizes.varying(part, "a slice's step", length, natural=True)
-        if low.value is not None and low.value >= 0 and (not part.upper or high.value is not None):
-            from_end = part.upper is not None and (high.value or 0) < 0
-            if part.upper is not None:
-                high = length + high if from_end else sizes.apply("min", length, high)
-            exact = low == sizes.ZERO and not from_end
-            return high if exact else sizes.apply("max", high - low, sizes.ZERO)
-        # `a[start : start + n]` is at most n long, wherever it starts.
-        slides = part.lower and part.upper and set(low.atoms()) & set(high.atoms())
-        bound, cause = (high - low).upper() if slides else None, (high - low).cause or ""
-        if bound is None and whole_input and cause.startswith(sizes.DATA):
-            return sizes.varying(part, cause, natural=True)  # too much to give to every thread
-        return sizes.varying(part, "where a slice ends", bound or length, natural=True)
-
 
 def arithmetic(operator: ast.operator, left: Value, right: Value) -> Value:
     result = combine([left, right], floating=isinstance(operator, ast.Div))
@@ -338,43 +288,15 @@ def arithmetic(operator: ast.operator, left: Value, right: Value) -> Value:
     return result
 
 
-def element_of(array: Value, shape: tuple[Size, ...], place: ast.AST) -> Value:
-    """A view of `array`, or for the shape (), one of its numbers."""
-    if shape:
-        return replace(array, shape=shape)
-    owners = sorted(origin.arg for origin in array.memory if isinstance(origin, ast.arg))
-    cause = f"{sizes.DATA} `{owners[0]}`" if owners else "values that the thread computes"
-    size = None if array.kind in ("float", "complex") else sizes.varying(place, cause)
-    return derived([array], Value((), array.dtype, array.like, size=size))
-
-
-def indices_of(node: ast.Subscript) -> list[ast.expr]:
-    return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-
-
 def unknown_rank(node: ast.AST) -> str:
-    return (
-        f"the source does not show how many dimensions `{scope_of(node).module.source.segment(node)}` "
-        "works on; --run would"
-    )
-
-
-def _may_be_tuple(index: ast.expr, value: Value) -> bool:
-    """An index that is not known to be a number may stand for several."""
-    plain = isinstance(index, ast.Slice | ast.Constant | ast.BinOp | ast.UnaryOp)
-    return not plain and value.shape is None and not value.allocated
+    text = scope_of(node).module.source.segment(node)
+    return f"the source does not show how many dimensions `{text}` works on; --run would"
 
 
 def _tuples(*operands: Value) -> bool:
     return all(operand.maybe_tuple or not operand.is_array for operand in operands) and any(
         operand.maybe_tuple for operand in operands
     )
-
-
-def _is_whole_input(node: ast.Subscript, base: Value) -> bool:
-    """Whether the subscript cuts a stretch out of an argument that all threads share."""
-    shared = any(isinstance(origin, ast.arg) for origin in base.memory) and not base.per_thread
-    return shared and isinstance(indices_of(node)[0], ast.Slice)
 
 
 def _is_ordering(operator: ast.cmpop) -> bool:

@@ -11,6 +11,7 @@ from numbafix.analysis import device_forms as forms
 from numbafix.analysis import tree
 from numbafix.analysis.device import DeviceCode, device_code
 from numbafix.analysis.device_body import Body
+from numbafix.analysis.jit import Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function
@@ -30,14 +31,14 @@ class Fault:
 
 
 def faults_in(project: Project, module: Module, kind: Kind) -> list[Fault]:
-    code = device_code(project)
+    code = device_code(project, module)
     found = (fault for body in code.bodies_in(module) for fault in faults(code, body))
     return [fault for fault in found if fault.kind is kind]
 
 
 def where(project: Project, body: Body) -> str:
     """Why a function runs on the GPU, as a clause."""
-    code, function = device_code(project), body.function
+    code, function = device_code(project, body.function.module), body.function
     if function in code.applied_by_cudf:
         return f"cuDF runs `{function.name}` on the GPU"
     if callers := code.callers(function):
@@ -47,6 +48,9 @@ def where(project: Project, body: Body) -> str:
 
 def faults(code: DeviceCode, body: Body) -> list[Fault]:
     """Only the outermost: `np.sum(a * b)` is one fault."""
+    jit = code.project.jit(body.function)
+    if jit and jit.runs is not Runs.CPU and body.function.key in code.project.observations.compiled:
+        return []
     return sorted(_faults(code, body), key=lambda fault: tree.start(fault.node))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from numbafix.analysis import device_forms as forms
 from numbafix.analysis import device_sizes as sizes
@@ -18,7 +18,7 @@ from numbafix.analysis.device_lists import list_facts
 from numbafix.analysis.device_values import UNKNOWN, Value
 from numbafix.analysis.scopes import Function, variable_of
 
-_MAX_ROUNDS = 5
+_MAX_ROUNDS = 20
 _OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Lt: ast.GtE,
     ast.LtE: ast.Gt,
@@ -42,6 +42,10 @@ def analyse(function: Function, parameters: Mapping[str, Value], outside: Surrou
 
 class _Flow(Evaluator):
     _exits: tuple[list[Variables], ...] = ()  # of each loop around: where `break` or `continue` was
+
+    @cached_property
+    def _carried(self) -> dict[ast.stmt, Variables]:
+        return {}
 
     def run(self, block: list[ast.stmt]) -> bool:
         """Returns whether control can reach the end of the block."""
@@ -155,7 +159,8 @@ class _Flow(Evaluator):
 
     def _loop(self, loop: ast.For | ast.While) -> None:
         item = self.iterate(loop.iter)[1] if isinstance(loop, ast.For) else UNKNOWN
-        head = dict(self.variables)
+        # Starting from the last visit's result keeps nested loops from multiplying the rounds.
+        head = _join([self._carried.get(loop, {}), self.variables], loop)
         for _ in range(_MAX_ROUNDS):
             self.variables = dict(head)
             if isinstance(loop, ast.For):
@@ -170,6 +175,7 @@ class _Flow(Evaluator):
             previous, head = head, _join([head, *ends, *exits], loop)
             if head == previous:
                 break
+        self._carried[loop] = {name: head[name] for name in names_bound(loop) if name in head}
         self.variables = head
         if loop.orelse:
             self.variables = dict(head)
@@ -227,8 +233,8 @@ class _Flow(Evaluator):
                     self._refine(part, holds)
             case ast.Compare(ops=ops) if holds or len(ops) == 1:
                 operands = [test.left, *test.comparators]
-                for left, op, right in zip(operands, ops, operands[1:], strict=False):
-                    kind = type(op) if holds else _OPPOSITE.get(type(op))
+                for left, order, right in zip(operands, ops, operands[1:], strict=False):
+                    kind = type(order) if holds else _OPPOSITE.get(type(order))
                     if kind in (ast.Lt, ast.LtE):
                         self._bound(left, right, strict=kind is ast.Lt)
                     elif kind in (ast.Gt, ast.GtE):

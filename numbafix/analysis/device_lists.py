@@ -37,6 +37,11 @@ def appended(node: ast.AST) -> ast.expr | None:
     return None
 
 
+def _not_negative(count: Size) -> Size:
+    subtracts = any(coefficient < 0 for _, coefficient in count.terms)
+    return sizes.apply("max", count, sizes.ZERO) if subtracts else count
+
+
 def _changes(body: Body, site: ast.expr) -> list[ast.AST]:
     """Sorting adds nothing to the list."""
     places = (place for place, memory in body.writes.items() if site in memory)
@@ -70,5 +75,5 @@ def _capacity(body: Body, site: ast.expr) -> Size | None:
             return None
         if any(site in body[vars(loop)["iter"]].memory for loop in loops):
             return None
-        total += sizes.multiply(filter(None, rounds))
+        total += sizes.multiply(_not_negative(count) for count in rounds if count)
     return total if total != sizes.ZERO else None

@@ -8,11 +8,13 @@ from dataclasses import replace
 from numbafix.analysis import device_sizes as sizes
 from numbafix.analysis import device_values as values
 from numbafix.analysis import tree
-from numbafix.analysis.device_expressions import arithmetic, indices_of
+from numbafix.analysis.device_expressions import arithmetic
+from numbafix.analysis.device_indexing import indices_of
 from numbafix.analysis.device_sizes import Fixed, Given, Size
 from numbafix.analysis.device_values import UNKNOWN, Value
+from numbafix.analysis.flow import reaching
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import variable_of
+from numbafix.analysis.scopes import Function, function_of, variable_of
 from numbafix.values import UNKNOWN as UNKNOWN_TYPE
 from numbafix.values import Array, Scalar, TupleOf, Type, options
 
@@ -21,7 +23,7 @@ _TAKES_ARRAYS = ("_like", "sum", "dot", "norm", "stack", "concatenate", "mean", 
 
 
 def from_type(kind: Type) -> Value:
-    """Rank and dtype alone. Callers out of sight must pass the same rank, but maybe another dtype."""
+    """Rank and dtype alone. Callers out of sight pass the same rank, but maybe another dtype."""
     found = options(kind)
     known = [_from_option(option) for option in found if option != UNKNOWN_TYPE]
     if not known:
@@ -94,7 +96,10 @@ def _anonymous(parameter: ast.arg, value: Value, position: int) -> Value:
 def guess(project: Project, parameter: ast.arg, known: Value) -> Value:
     """The least rank that the function's own use of a parameter needs."""
     variable = variable_of(parameter)
-    uses = [_rank_needed(project, read) for read in (variable.reads if variable else [])]
+    reads = [read for read in (variable.reads if variable else []) if reaching(read) == [parameter]]
+    if any(getattr(tree.parent(read), "attr", None) == "ndim" for read in reads):
+        return known  # it is written for several ranks
+    uses = [_rank_needed(project, read) for read in reads]
     rank = max([int(known.allocated), *(rank for rank, _ in uses)])
     claim = f"has {rank} dimension{'s' * (rank > 1)}" if rank else "is a number"
     return replace(
@@ -111,7 +116,7 @@ def _rank_needed(project: Project, read: ast.Name) -> tuple[int, bool]:
     holder = tree.parent(read)
     match holder:
         case ast.Subscript() if holder.value is read:
-            count = sum(not isinstance(tree.literal(i), type(None)) for i in indices_of(holder))
+            count = sum(getattr(i, "value", 0) not in (None, ...) for i in indices_of(holder))
             return count, count > 1 or isinstance(holder.ctx, ast.Store)
         case ast.Attribute(attr="shape"):
             above = tree.parent(holder)
@@ -132,14 +137,26 @@ def _rank_needed(project: Project, read: ast.Name) -> tuple[int, bool]:
 
 def outer_value(project: Project, node: ast.Name | ast.Attribute) -> Value:
     """A global, a closure variable or a module's attribute: a constant to Numba."""
-    value = from_type(project.type_of(node))
     origins = project.names.origins(node)
+    in_closure = any(isinstance(o, ast.AST) and function_of(o) for o in origins)
+    if not origins or (in_closure and not _may_allocate(project, function_of(node))):
+        return UNKNOWN
+    value = from_type(project.type_of(node))
     if len(origins) != 1 or not isinstance(origins[0], ast.Name | ast.arg):
         cause = f"`{ast.unparse(node)}`, which is set in more than one place"
         lengths = (sizes.varying((node, axis), cause) for axis in range(value.rank or 0))
         size = sizes.varying(node, cause) if value.rank == 0 else None
         return replace(value, shape=value.shape and tuple(lengths), size=size)
     return _fixed(project, origins[0], value)
+
+
+def _may_allocate(project: Project, function: Function | None) -> bool:
+    """Following a closure's variables to its maker's callers is costly, and seldom needed."""
+    if function is None:
+        return False
+    called = (project.called(call) or "" for call in function.own(ast.Call))
+    listed = function.own(ast.List, ast.ListComp)
+    return bool(listed) or any(name.startswith(("numpy.", "numba.cuda.local")) for name in called)
 
 
 def _fixed(project: Project, binding: ast.Name | ast.arg, value: Value) -> Value:

@@ -54,6 +54,7 @@ _OPERATIONS: dict[str, Callable[..., int]] = {
     "%": operator.mod,
     "**": lambda base, exponent: int(base ** min(exponent, 64)),
     "<<": lambda number, places: int(number << min(places, 64)),
+    "int": int,
     "min": min,
     "max": max,
 }
@@ -218,7 +219,22 @@ def either(first: Size, second: Size, place: object, cause: str) -> Size:
         if atoms[0].place == atoms[1].place and bounds[0] != bounds[1]:
             return varying(atoms[0].place, atoms[0].cause, None, atoms[0].natural)
     known = (s.cause for s in (second, first) if s.cause and s.cause.startswith(DATA))
-    return varying(place, next(known, cause), bounds[0] if bounds[0] == bounds[1] else None)
+    return varying(place, next(known, cause), _common_bound(first, second))
+
+
+def _common_bound(first: Size, second: Size) -> Size | None:
+    """A bound is widened only once, so that a size that grows in a loop ends with none."""
+    a, b = first.upper(), second.upper()
+    if a is None or b is None or a == b:
+        return a if a == b else None
+    for wide, narrow in ((a, b), (b, a)):
+        atom = wide.lone_atom
+        if isinstance(atom, Applied) and atom.operation == "max" and narrow in atom.operands:
+            return wide
+        if (difference := (wide - narrow).literal) is not None and difference > 0:
+            if not (first if wide is a else second).cause or wide is a:
+                return wide
+    return None if first.cause or second.cause else apply("max", a, b)
 
 
 def _axes(size: Size) -> int:

@@ -157,8 +157,10 @@ class Project:
         return found
 
     def _runs_on_cpu(self, function: Function) -> bool:
+        from numbafix.analysis.device import runs_only_on_device  # which builds on this module
+
         jit = self.enclosing_jit(function)
-        return jit is not None and jit.runs is Runs.CPU
+        return jit is not None and jit.runs is Runs.CPU and not runs_only_on_device(self, function)
 
     def _in_object_mode(self, node: ast.AST, function: Function) -> bool:
         if not function.nodes.get(ast.With):

@@ -76,11 +76,12 @@ def _check_callers_in_sight(code: DeviceCode, function: Function, interface: Int
     if use is None:
         return
     need = interface.needs[0]
-    advice = (
-        f"pass it `{need.name} = cuda.device_array((threads, size))` at each launch, and use one row for each thread"
-        if code.is_entry(function) and not interface.outputs
-        else f"make `{need.name}` a parameter, and have each caller allocate it"
-    )
+    advice = f"make `{need.name}` a parameter, and have each caller allocate it"
+    if code.is_entry(function) and not interface.outputs:
+        advice = (
+            f"pass it `{need.name} = cuda.device_array((threads, size))` at each launch, and use "
+            "one row for each thread"
+        )
     raise Decline(f"`{function.name}` needs a new parameter, but {use}; {advice}")
 
 

@@ -93,7 +93,7 @@ class Buffers:
         as_parameter: bool = False,
         sharing: object = None,
     ) -> str:
-        """An expression for that memory. Requests with one `sharing` key are never alive together."""
+        """An expression for that memory. Arrays of one `sharing` key are never alive together."""
         shape, bounds = checked_shape(value, node)
         cuts = []
         if bounds != shape:
@@ -223,8 +223,8 @@ def checked_shape(value: Value, node: ast.expr) -> tuple[tuple[Size, ...], tuple
         if (bound := length.upper()) is None:
             raise Decline(
                 f"the array's size depends on {length.cause}, which a launch cannot know. Work out "
-                "the largest size on the host, pass `space = cuda.device_array((threads, largest))` "
-                "to the kernel, and use `space[thread, :size]` there",
+                "the largest size on the host, pass `space = cuda.device_array((threads, largest))`"
+                " to the kernel, and use `space[thread, :size]` there",
                 node,
             )
         bounds.append(bound)

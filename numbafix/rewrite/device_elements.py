@@ -11,7 +11,8 @@ from numbafix.analysis import device_forms as forms
 from numbafix.analysis import tree
 from numbafix.analysis.device import DeviceCode
 from numbafix.analysis.device_body import Body
-from numbafix.analysis.device_expressions import indices_of, unknown_rank
+from numbafix.analysis.device_expressions import unknown_rank
+from numbafix.analysis.device_indexing import indices_of
 from numbafix.analysis.device_values import Value, awkwardness, item_bytes, memory_of
 from numbafix.analysis.scopes import Variable, variable_of
 from numbafix.rewrite import layout

@@ -42,7 +42,8 @@ class ExpressionWriter(ArrayWriter):
         self._materialised: dict[ast.expr, View] = {}
         self._texts: dict[ast.expr, str] = {}
 
-    def begin_statement(self) -> None:
+    def begin_statement(self, statement: ast.stmt) -> None:
+        self.check_effects(statement)
         self.at_risk, self.overwritten, self._temporaries = frozenset(), None, 0
 
     def text(self, node: ast.expr) -> str:
@@ -110,16 +111,9 @@ class ExpressionWriter(ArrayWriter):
     def _temporary(self, node: ast.expr) -> object:
         """Statements share the memory of arrays that do not outlive them."""
         statement = tree.statement_of(node)
-        targets = (
-            name for name in tree.find(statement, ast.Name) if isinstance(name.ctx, ast.Store)
-        )
-        if (
-            self.outlives_statement
-            or isinstance(statement, ast.For)
-            or any(
-                node in self.body[name].memory for name in targets if name.id != self.overwritten
-            )
-        ):
+        others = (name for name in _targets(statement) if name.id != self.overwritten)
+        kept = isinstance(statement, ast.For) or any(node in self.body[n].memory for n in others)
+        if kept or self.outlives_statement:
             return None
         self._temporaries += 1
         return self._temporaries
@@ -132,21 +126,20 @@ class ExpressionWriter(ArrayWriter):
                 "assign it to a variable inside an `if`",
                 node,
             )
-        statement = tree.statement_of(node)
-        calls = (p for p, memory in self.body.writes.items() if memory and isinstance(p, ast.Call))
-        for call in (call for call in calls if tree.statement_of(call) is statement):
-            earlier = (
-                n
-                for n in tree.find(statement, ast.Subscript)
-                if tree.end(n) <= tree.start(node) and isinstance(n.ctx, ast.Load)
-            )
-            overtaken = any(
-                self.code.may_overlap(self.memory_read(n), self.body.writes[call]) for n in earlier
-            )
-            if tree.end(call) <= tree.start(node) or (tree.contains(node, call) and overtaken):
-                raise Decline(
-                    "a call in the same statement changes an array, so the order matters", node
-                )
+
+    def check_effects(self, statement: ast.stmt) -> None:
+        """Loops read arrays at other moments than the expression did, so none may be changing."""
+        parts = [c for c in ast.iter_child_nodes(statement) if isinstance(c, ast.expr)]
+        nodes = [node for part in parts for node in tree.find(part, ast.expr)]
+        for call in (n for n in nodes if isinstance(n, ast.Call) and self.body.writes.get(n)):
+            beside = [node for node in nodes if not tree.contains(call, node)]
+            loops = map(self.body.forms.get, beside)
+            is_store = statement in self.body.stores
+            if is_store or call in self.body.forms or any(loops):
+                names = (n for n in beside if isinstance(n, ast.Name) and not _only_names_target(n))
+                read = frozenset().union(*map(self.memory_read, names))
+                if self.code.may_overlap(read, self.body.writes[call]):
+                    raise Decline("a call in it changes an array that it also reads", statement)
 
     def holders(self, statement: ast.stmt, memory: frozenset[ast.AST]) -> set[str]:
         variables = self.body.before.get(statement, {})
@@ -203,17 +196,19 @@ class ExpressionWriter(ArrayWriter):
 
     def _check_copy_is_harmless(self, call: ast.Call) -> None:
         """A function that may return its own argument now gives a copy of it."""
-        memory = self.body[call].memory
-        if memory != {call}:
-            for place, written in self.body.writes.items():
-                if (
-                    written & memory
-                    and may_follow(place, call)
-                    and call not in ast.walk(tree.statement_of(place))
-                ):
-                    raise Decline(
-                        "the call may return its own argument, which is changed later", call
-                    )
+        memory, statement = self.body[call].memory, tree.statement_of(call)
+        if memory == {call}:
+            return
+        kept = self.outlives_statement or any(
+            call in self.body[n].memory for n in _targets(statement)
+        )
+        for place, written in self.body.writes.items():
+            if tree.contains(statement, place):
+                matters = isinstance(place, ast.Call) and not tree.contains(call, place)
+            else:
+                matters = kept and may_follow(place, call)
+            if matters and self.code.may_overlap(written, memory):
+                raise Decline("the call may return its own argument, which is changed later", call)
 
     def callee_interface(self, call: ast.Call) -> Interface:
         return self._interfaces[self.body.calls[call]]
@@ -248,6 +243,17 @@ class ExpressionWriter(ArrayWriter):
             return layout.as_operand(self.view(argument).lengths[atom.axis])
 
         return [length.spell(spell) for length in shape]
+
+
+def _only_names_target(name: ast.Name) -> bool:
+    """Whether this is the `out` of `out[i] = ...`."""
+    holder = tree.parent(name)
+    is_target = isinstance(holder, ast.Subscript) and isinstance(holder.ctx, ast.Store)
+    return is_target and isinstance(tree.parent(holder), ast.Assign)
+
+
+def _targets(statement: ast.stmt) -> list[ast.Name]:
+    return [name for name in tree.find(statement, ast.Name) if isinstance(name.ctx, ast.Store)]
 
 
 def _is_unconditional(node: ast.expr) -> bool:

@@ -32,7 +32,7 @@ _PURE = ("builtins.len", "builtins.int", "builtins.min", "builtins.max", "math."
 
 
 def configuration(site: CallSite) -> dict[str, ast.expr]:
-    """The parts of `[blocks, threads, stream]` or `forall(tasks, threads, stream)` that are written."""
+    """What a launch writes of `[blocks, threads, stream]` or `forall(tasks, threads, stream)`."""
     if isinstance(site.launch, ast.Call):
         spelled = zip(("tasks", "threads", "stream"), ("ntasks", "tpb", "stream"), strict=True)
         parts = {
@@ -261,7 +261,8 @@ class LaunchWriter:
 
     def _product(self, text: str, at: ast.AST) -> str:
         """For what may be a number or a tuple."""
-        return f"{self._patch.names.of('builtins.int', at)}({self._patch.names.of('numpy.prod', at)}({text}))"
+        whole, product = (self._patch.names.of(name, at) for name in ("builtins.int", "numpy.prod"))
+        return f"{whole}({product}({text}))"
 
     def _output(self, site: CallSite, need: Need, interface: Interface) -> str:
         call, patch, fill = site.call, self._patch, interface.fill

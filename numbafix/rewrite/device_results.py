@@ -225,7 +225,9 @@ def _only_stores(read: ast.Name) -> bool:
 
 def _one_share_each(writer: FunctionWriter, name: ast.Name) -> bool:
     """Whether threads touch the array only at their own index, or through atomics."""
-    body, written, read = writer.body, set(), set()
+    body = writer.body
+    written: set[str] = set()
+    read: set[str] = set()
     for use in _reads(name):
         holder = tree.parent(use)
         called = writer.code.project.called(holder) or ""

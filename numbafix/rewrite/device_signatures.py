@@ -133,4 +133,5 @@ def device_decorator(patch: Patch, function: Function, jit: Jit) -> str:
         for n, value in constant.items()
         if value not in (None, ...)
     ]
-    return f"{patch.names.of('numba.cuda.jit', function.node)}({', '.join([*first, 'device=True', *options])})"
+    arguments = ", ".join([*first, "device=True", *options])
+    return f"{patch.names.of('numba.cuda.jit', function.node)}({arguments})"

@@ -50,7 +50,7 @@ class StatementWriter(ExpressionWriter):
 
     def _plan(self, block: Sequence[ast.stmt], changes: defaultdict[ast.stmt, _Change]) -> None:
         for statement in (s for s in block if s in self.body.before):
-            self.begin_statement()
+            self.begin_statement(statement)
             if self._replace(statement):
                 changes[statement].lines += _with_comment(self.out.take(), statement)
                 changes[statement].replaces = True

@@ -27,7 +27,8 @@ BODIES = {
         gap = a[i] - b[i]
         out[i, 0] = np.linalg.norm(gap) + np.abs(gap).max() / np.mean(gap * gap)
         out[i, 1] = np.dot(a[i], w) - a[i] @ b[i] + np.min(m[i]) + np.prod(gap + 1)
-        out[i, 2] = np.any(gap > 0.5) + 2 * int((gap < 0.4).all()) + np.sum(gap > 0) + np.std(2 * gap)
+        out[i, 2] = np.any(gap > 0.5) + 2 * int((gap < 0.4).all())
+        out[i, 2] += np.sum(gap > 0) + np.std(2 * gap)
     """,
     "overlap": """
         a[i, 1:] = a[i, :-1]

@@ -217,6 +217,65 @@ PROGRAMS = {
                     return out
         """,
     },
+    "helpers that are plain Python": """
+        def both(x):
+            return x * x
+
+        def pair(x):
+            return np.array([x, both(x)])
+
+        @cuda.jit
+        def kernel(out):
+            i = cuda.grid(1)
+            out[i] = pair(both(i + 0.5))
+
+        out = np.zeros((2, 2))
+        kernel[1, 2](out)
+        print(out, both(2))
+    """,
+    "a function that Python calls too": """
+        from numba.extending import register_jitable
+
+        @register_jitable
+        def longest(v):
+            return np.abs(v).max()
+
+        def total(v):
+            return np.dot(v, v)
+
+        fast_total = njit(total)
+
+        @cuda.jit
+        def kernel(rows, out):
+            i = cuda.grid(1)
+            out[i] = longest(rows[i]) + fast_total(rows[i])
+
+        rows, out = rng.normal(size=(2, 3)), np.zeros(2)
+        kernel[1, 2](rows, out)
+        print(out, longest(rows), total(rows[0]))
+    """,
+    "a kernel kept by an object": """
+        @cuda.jit
+        def _spread(rows, wide, out):
+            i = cuda.grid(1)
+            if i < len(rows):
+                kept = np.zeros(4 if wide else 2)
+                kept[:2] = rows[i]
+                out[i] = kept.std()
+
+        class Model:
+            threads = 2
+
+            def __init__(self, rows):
+                self.rows = cuda.to_device(rows)
+
+            def spread(self, wide):
+                out = cuda.device_array(len(self.rows))
+                _spread[2, self.threads](self.rows, wide, out)
+                return out.copy_to_host()
+
+        print(Model(rng.random((3, 2))).spread(True))
+    """,
     "a result that nobody reads": """
         @cuda.jit
         def double(values):
