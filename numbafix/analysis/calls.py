@@ -46,6 +46,7 @@ class Calls:
         self._jits = jits
         self._classes = classes
         self._targets: dict[ast.Call, list[CallSite]] = {}
+        self._owners: dict[ast.Attribute, Scope | None] = {}
         self._references: dict[Function, tuple[list[CallSite], list[ast.expr]]] = {}
 
     def targets(self, call: ast.Call) -> list[CallSite]:
@@ -183,7 +184,9 @@ class Calls:
     def _may_be_method(self, node: ast.expr, method: Function, call: ast.Call | None) -> bool:
         if not isinstance(node, ast.Attribute) or node.attr != method.name:
             return False
-        if cls := self.instance_of(node.value):
+        if node not in self._owners:  # asked once for each method of this name
+            self._owners[node] = self.instance_of(node.value)
+        if cls := self._owners[node]:
             return call is None and method.parent in self._classes.family(cls)
         named = any(not isinstance(o, ast.Name | ast.arg) for o in self._names.origins(node.value))
         return not named and node.attr not in _BUILTIN_METHODS

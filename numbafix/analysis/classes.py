@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from numbafix.analysis import tree
 from numbafix.analysis.imports import ImportGraph
+from numbafix.analysis.modules import Module
 from numbafix.analysis.names import Names
 from numbafix.analysis.scopes import Function, Scope, function_of, scope_made_by, variable_of
 
@@ -16,6 +17,8 @@ class Classes:
         self._names = names
         self._graph = graph
         self._subclasses: dict[Scope, list[Scope]] = {}
+        self._children: dict[Module, dict[Scope, list[Scope]]] = {}
+        self._on_self: dict[tuple[Module, str], dict[Scope, list[ast.Attribute]]] = {}
 
     def lineage(self, cls: Scope) -> list[Scope]:
         """The class, then its ancestors within the project."""
@@ -31,9 +34,9 @@ class Classes:
             for member in found:
                 name = vars(member.node)["name"]
                 for module in self._graph.dependents(member.module):
-                    for other in module.classes if name in module.words else ():
-                        if other not in found and member in self._bases(other):
-                            found.append(other)
+                    if name in module.words:
+                        children = self._children_in(module).get(member, ())
+                        found += [child for child in children if child not in found]
             self._subclasses[cls] = found[1:]
         return self._subclasses[cls]
 
@@ -55,11 +58,8 @@ class Classes:
 
     def self_attributes(self, cls: Scope, name: str) -> Iterator[ast.Attribute]:
         """Every `self.name` in the methods of the class's family."""
-        family = self.family(cls)
-        for module in dict.fromkeys(member.module for member in family):
-            for node in module.mentions(name):
-                if isinstance(node, ast.Attribute) and receiver_class(node.value) in family:
-                    yield node
+        for member in self.family(cls):
+            yield from self._on_self_in(member.module, name).get(member, ())
 
     def always_has(self, cls: Scope, name: str) -> bool:
         """Whether construction gives every instance this attribute."""
@@ -72,6 +72,23 @@ class Classes:
             and not tree.is_conditional(node)
             for node in self.self_attributes(cls, name)
         )
+
+    def _children_in(self, module: Module) -> dict[Scope, list[Scope]]:
+        if module not in self._children:
+            children: dict[Scope, list[Scope]] = {}
+            for cls in module.classes:
+                for base in self._bases(cls):
+                    children.setdefault(base, []).append(cls)
+            self._children[module] = children
+        return self._children[module]
+
+    def _on_self_in(self, module: Module, name: str) -> dict[Scope, list[ast.Attribute]]:
+        if (module, name) not in self._on_self:
+            found = self._on_self[module, name] = {}
+            for node in module.mentions(name):
+                if isinstance(node, ast.Attribute) and (cls := receiver_class(node.value)):
+                    found.setdefault(cls, []).append(node)
+        return self._on_self[module, name]
 
     def _bases(self, cls: Scope) -> list[Scope]:
         origins = (o for base in vars(cls.node)["bases"] for o in self._names.origins(base))

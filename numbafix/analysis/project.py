@@ -46,6 +46,7 @@ class Project:
         self.findings: list[Finding] = []  # of earlier stages, ignored ones included
         self._jit: dict[Function, Jit | None] = {}
         self._compiled: dict[Module, list[Function]] = {}
+        self._on_cpu: dict[Module, list[Function]] = {}
         self._cpu_nodes: dict[tuple[Module, type[ast.AST]], list[ast.AST]] = {}
 
     def qualified(self, node: ast.AST) -> str | None:
@@ -87,7 +88,10 @@ class Project:
 
     def cpu_functions(self, module: Module) -> list[Function]:
         """Those that have to compile in nopython mode for the CPU."""
-        return [f for f in self.compiled_functions(module) if self._runs_on_cpu(f)]
+        if module not in self._on_cpu:
+            compiled = self.compiled_functions(module)
+            self._on_cpu[module] = [f for f in compiled if self._runs_on_cpu(f)]
+        return self._on_cpu[module]
 
     def cpu_nodes(self, module: Module, kind: type[Node]) -> list[Node]:
         """Their nodes of one kind, leaving out `with objmode` blocks."""

@@ -18,10 +18,12 @@ def extract(method: Function, patch: Patch) -> None:
     """Extract a method along with those that it calls, and the compiled ones that call these."""
     states = States(patch.project)
     states[method]
+    classes = patch.project.classes
+    kin = {cls for base in classes.lineage(method.parent) for cls in classes.family(base)}
     others = [
         f
         for f in patch.project.cpu_functions(method.module)
-        if f.receiver and f.node.decorator_list
+        if f.parent in kin and f.receiver and f.node.decorator_list
     ]
     for other in others * 2:
         if any(call.callee in states for call in method_use(patch.project, other).calls):
