@@ -128,7 +128,7 @@ def named(path: str, qualname: str) -> Any:
 def _search(path: str, qualname: str) -> Any:
     """A class or function that no name leads to, such as one that a factory made."""
     for value in gc.get_objects():
-        if isinstance(value, type) and value.__qualname__ == qualname:
+        if issubclass(type(value), type) and value.__qualname__ == qualname:
             if module_path(sys.modules.get(value.__module__)) == path:
                 return value
         elif type(value) is types.FunctionType and value.__qualname__ == qualname:

@@ -83,6 +83,7 @@ def _out_of_time(number: int, frame: Any) -> None:
 @functools.cache
 def _prepare() -> None:
     reached.journal = False
+    device.allow_gpu()
     # Compiled code runs no signal handler, so there the timer ends the process.
     signal.signal(signal.SIGPROF, signal.SIG_DFL if job.mode == "compiled" else _out_of_time)
     with contextlib.suppress(OSError, ValueError), open("/proc/self/statm") as file:

@@ -137,7 +137,9 @@ class Conclusions:
             shown = ", ".join(map(str, lines[:_MOST_LINES])) + ", ..." * (len(lines) > _MOST_LINES)
             by = "no example" if jitted else "no run"
             yield f"{by} reached the changed line{'s' * (len(lines) > 1)} {shown}"
-        if not self.tested:
+        if not self.tested and any(e.evidence.failure for e in self.examiner.examinations.values()):
+            yield "the functions that it leads to are refuted"
+        elif not self.tested:
             yield "no function could be tested on its own, and one run shows too little"
         if examination and direct and examination.not_native and not self._may_be_python(change):
             yield f"it agrees, but {examination.not_native}"

@@ -92,10 +92,7 @@ class Learner:
             if (confirmed := self._confirmed(site, pairs)) is not None
         ]
         for site in fitting or [Site({}, frozenset())]:
-            arguments = {
-                name: site.arguments.get(name) or self._derive(name, pairs, aligned)
-                for name in names
-            }
+            arguments = {name: self._argument(name, site, pairs, aligned) for name in names}
             if missing := [name for name, found in arguments.items() if found is None]:
                 self.obstacles.append(
                     f"its argument `{missing[0]}` could not be derived from the original's"
@@ -103,6 +100,16 @@ class Learner:
             else:
                 derived = {name: found for name, found in arguments.items() if found}
                 yield self._base(pairs[0][0], derived, site, pairs)
+
+    def _argument(
+        self, name: str, site: Site, pairs: list[Pair], aligned: bool
+    ) -> Expression | None:
+        written = site.arguments.get(name)
+        if written and _paths(written.source):
+            return written
+        return (
+            self._derive(name, pairs, aligned) or written
+        )  # a literal may be a part of an old one
 
     def _confirmed(self, site: Site, pairs: list[Pair]) -> dict[str, Expression] | None:
         """The site's expressions that reproduce the first call; None if it is not its site."""
@@ -196,14 +203,14 @@ def _kind(sample: Sample) -> Any:
     return signature(sample.arguments), sample.ordinal if device.LAUNCH in sample.arguments else 0
 
 
-def _paths(source: str) -> Iterable[str]:
+def _paths(source: str) -> list[str]:
     """The names in an expression, each with the attributes that follow it."""
     tree = ast.parse(source, mode="eval")
     methods = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
     outer = [n for n in ast.walk(tree) if isinstance(n, ast.Attribute) and n not in methods]
     inner = {node.value for node in outer if node.attr != "shape"}
     nodes = (n for n in ast.walk(tree) if isinstance(n, ast.Name) or n in outer)
-    return dict.fromkeys(ast.unparse(node) for node in nodes if node not in inner)
+    return list(dict.fromkeys(ast.unparse(node) for node in nodes if node not in inner))
 
 
 def _holds(old: Any, new: Any) -> bool:

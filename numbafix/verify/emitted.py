@@ -18,8 +18,9 @@ from numbafix.runtime.job import Sample
 from numbafix.verify import literals
 from numbafix.verify.compare import Tolerance
 from numbafix.verify.judge import Base, Example, Finding, Judge, Judgement
+from numbafix.verify.making import Unusable
 from numbafix.verify.sides import Sides
-from numbafix.verify.variation import Unusable, Variations
+from numbafix.verify.variation import Variations
 
 FORMAT = 1
 ORIGINALS = "original"

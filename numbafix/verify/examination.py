@@ -67,7 +67,7 @@ class Examiner:
             return
         plain = self.runs.plain.side
         if change.old.key != key:  # renamed; but if the old name is still there, callers use it
-            if plain.ask("trial.exists", tuple(change.old.key)) is None:
+            if plain.ask("trial.exists", tuple(change.old.key), otherwise="") is None:
                 examination.called = change.old.key
             elif self.changes.is_public(change.old):
                 examination.evidence.doubts.append(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
 import time
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,7 @@ from numbafix.verify.variation import Variations
 if TYPE_CHECKING:
     from numbafix.verify.examination import Examiner
 
-_SOFT_SECONDS = 3.0  # for one function, after which a quarter of the examples will do
+_SOFT_SECONDS = 0.5  # for one function, after which a quarter of the examples will do
 _WITH_DEFAULTS = -2  # in place of a sample's ordinal
 
 
@@ -76,7 +77,7 @@ class Inquiry:
             examination.variations = variations
             self.evidence.preconditions.update(variations.profile.preconditions())
             if variations.possible:
-                self.search.vary(variations)
+                self.search.vary(variations, self._boundaries())
         plentiful = strategy is not None or variations.plentiful
         examination.needed = min(ENOUGH, self.search.examples) if plentiful else 0
         self.search.shrink()
@@ -178,6 +179,25 @@ class Inquiry:
         samples = self.examiner.runs.original.samples[self.old.key]
         found += [value for sample in samples[:1] for value in sample.globals.values()]
         return sorted({c for c in found if type(c) in (int, float, str) and c == c}, key=repr)
+
+    def _boundaries(self) -> list[float]:
+        """The numbers with which the changed statements compare, in either version."""
+        changes = self.examiner.changes.functions
+        related = [self.change, *(changes[k] for k in changes if k in self.evidence.entered)]
+        statements = [s for change in related for s in change.required]
+        if any(isinstance(node, ast.Compare) for s in statements for node in s.head):
+            statements += self.old.statements
+        samples = self.examiner.runs.original.samples[self.old.key]
+        named = samples[0].globals if samples else {}
+        found = set()
+        for test in (n for s in statements for n in s.head if isinstance(n, ast.Compare)):
+            for side in (test.left, *test.comparators):
+                with contextlib.suppress(ValueError, TypeError):
+                    value = (
+                        named.get(side.id) if isinstance(side, ast.Name) else ast.literal_eval(side)
+                    )
+                    found |= {value} if type(value) in (int, float) else set()
+        return sorted(found)
 
     def _supplied_example(self, arguments: dict[str, Any]) -> Example:
         sample = Sample(-1, arguments, False, {})

@@ -63,6 +63,7 @@ class Filler:
             "same": lambda: np.full(shape, rng.choice(pool)),
             "zeros": lambda: self._sprinkled(kept, [0.0]),
             "constants": lambda: self._sprinkled(kept, self.constants),
+            "exact": lambda: self._sprinkled(kept, self.constants),
             "scaled": lambda: kept * rng.choice([-1, 0.01, 0.1, 10, 100]),
             "wide": lambda: rng.normal(0, 3 * reach, shape),
             "huge": lambda: self._sprinkled(kept, [1e6 * reach, -1e9 * reach, 1e15, 3e30]),
@@ -76,7 +77,7 @@ class Filler:
         rng, shape, limits = self.rng, kept.shape, np.iinfo(kept.dtype)
         low, high = (int(np.clip(float(v), -(2**60), 2**60)) for v in (pool.min(), pool.max()))
         floor = 0 if limits.min == 0 else -1
-        near = [int(c) + step for c in self.constants if abs(c) < 2**31 for step in (-1, 0, 1)]
+        near = [int(c) + step for c in self.constants if abs(c) < 2**31 for step in (-1, 0, 0, 1)]
         huge = [n for n in _HUGE_INTEGERS if n <= limits.max] or [limits.max, limits.max - 1]
         styles: dict[str, Callable[[], Any]] = {
             "small": lambda: rng.integers(0, 4, shape),
@@ -88,6 +89,7 @@ class Filler:
             "same": lambda: np.full(shape, rng.choice(pool)),
             "zeros": lambda: self._sprinkled(kept, [0, 0, 1, floor]),
             "constants": lambda: self._sprinkled(kept, [n for n in near if n >= limits.min]),
+            "exact": lambda: self._sprinkled(kept, [n for n in near[1:2] if n >= limits.min]),
             "scaled": lambda: kept * rng.choice([2, 3, floor]).astype(kept.dtype),
             "wide": lambda: rng.integers(floor * (abs(low) + 9), 2 * abs(high) + 20, shape),
             "huge": lambda: self._sprinkled(kept, huge),

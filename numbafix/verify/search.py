@@ -3,10 +3,11 @@
 import contextlib
 import functools
 import hashlib
+import itertools
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,8 +19,9 @@ from numbafix.runtime import wire
 from numbafix.verify import literals
 from numbafix.verify.evidence import Evidence
 from numbafix.verify.judge import Example, Finding, Judge, Judgement
+from numbafix.verify.making import Unusable
 from numbafix.verify.shrinking import simplifications
-from numbafix.verify.variation import Unusable, Variations
+from numbafix.verify.variation import Variations
 
 RECORDED_SECONDS = 5.0
 _SLOW_SECONDS = 0.01
@@ -57,12 +59,14 @@ class Search:
     is_failure: Callable[[Judgement], bool]
     unreached: Callable[[], bool]  # whether changed lines remain that this function may reach
     examples: int
-    soft_seconds: float  # after which fewer examples will do
+    soft_seconds: float  # of the original's processor time, after which fewer examples will do
     deadline: float
     seed: int
     _seconds: float = 0.1  # allowed to the original for one generated example
     _seen: dict[bytes, bool] = field(default_factory=dict)
     _timeouts: int = 0
+    _spent: float = 0.0
+    _discovery: Example | None = None  # the latest to reach a new line
     _shrink_until: float = float("inf")
 
     def recorded(self, example: Example) -> Judgement:
@@ -101,23 +105,40 @@ class Search:
         digest = _digest(example)
         if digest not in self._seen:
             judgement = self.judge.judge(example, self._seconds)
-            error = judgement.original.error
-            self._timeouts += error is not None and error.stage == "time"
+            error, lines = judgement.original.error, len(self.evidence.reached)
+            timed_out = error is not None and error.stage == "time"
+            self._timeouts += timed_out
+            self._spent += self._seconds if timed_out else judgement.original.seconds
             self._seen[digest] = self.accept(judgement)
+            if len(self.evidence.reached) > lines:
+                self._discovery = example
         return self._seen[digest]
 
-    def vary(self, variations: Variations) -> None:
+    def vary(self, variations: Variations, boundaries: Sequence[float]) -> None:
         longest = self.evidence.longest
         variations.slow = longest is None or longest.original.seconds > _SLOW_SECONDS
 
         def make(recipe: Any) -> Example:
-            variations.calm = self._timeouts >= 2
+            if self.evidence.failure is None:  # shrinking needs a recipe to keep its meaning
+                variations.calm = self._timeouts >= 2
+                variations.seeking = self.evidence.tried > self.examples and self.unreached()
+                if variations.seeking and self._discovery:
+                    variations.adopt(self._discovery)
+                    self._discovery = None
             return variations.example(recipe)
 
         self.explore(variations.recipes(), make)
+        for recipe in itertools.islice(variations.aimed_at(boundaries), self.examples // 3):
+            if (
+                not self.evidence.failure
+                and not variations.slow
+                and time.monotonic() < self.deadline
+            ):
+                with contextlib.suppress(Unusable):
+                    self.attempt(variations.example(recipe))
 
     def explore(self, strategy: st.SearchStrategy[Any], make: Callable[[Any], Example]) -> None:
-        start, before = time.monotonic(), self.evidence.generated
+        before = self.evidence.generated
 
         @hypothesis.seed(self.seed)
         @hypothesis.settings(
@@ -131,7 +152,7 @@ class Search:
         )
         @hypothesis.given(strategy)
         def agrees(drawn: Any) -> None:
-            if self._is_done(time.monotonic() - start, self.evidence.generated - before):
+            if self._is_done(self.evidence.generated - before):
                 raise _Enough
             with contextlib.suppress(Unusable):
                 if self.attempt(make(drawn)):
@@ -140,14 +161,13 @@ class Search:
         with contextlib.suppress(_Enough, _Differ, hypothesis.errors.Flaky):
             agrees()
 
-    def _is_done(self, elapsed: float, generated: int) -> bool:
+    def _is_done(self, generated: int) -> bool:
         now = time.monotonic()
         if now > self.deadline or self.evidence.failure is not None:
-            return now > min(self.deadline, self._shrink_until - SHRINKING_SECONDS / 2)
-        if self.unreached():
-            return elapsed > 10 * self.soft_seconds
-        tired = elapsed > self.soft_seconds and generated >= self.examples / 4
-        return generated >= self.examples or tired or elapsed > 10 * self.soft_seconds
+            return now > min(self.deadline, self._shrink_until - SHRINKING_SECONDS / 4)
+        tired = self._spent > self.soft_seconds and generated >= self.examples / 4
+        enough = (generated >= self.examples or tired) and not self.unreached()
+        return enough or self._spent > 10 * self.soft_seconds
 
     def shrink(self) -> None:
         """Hypothesis has made the shapes small. This makes the numbers round."""
