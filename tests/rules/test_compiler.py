@@ -158,16 +158,42 @@ print(compiles(y), round(slopes(y), 6))
 """
 
 
-def test_the_compiler_decides_which_bare_jit_stays_compiled(tmp_path):
-    (tmp_path / "main.py").write_text(BARE)
+def fixed_with_run(folder, program):
+    (folder / "main.py").write_text(program)
     command = [sys.executable, "-m", "numbafix", "fix", ".", "--run", "python main.py"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done, (folder / "main.py").read_text()
+
+
+def test_the_compiler_decides_which_bare_jit_stays_compiled(tmp_path):
+    done, result = fixed_with_run(tmp_path, BARE)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "`slopes` is not compiled" in done.stdout
-    result = (tmp_path / "main.py").read_text()
     # The attempt to compile `halved` for it has left no trace.
     assert result == BARE.replace("[2]", "(2,)").replace("nogil", "forceobj")
     assert not run(result, compiled=True).fault("[0. 0.] 1.0\n")
+
+
+DTYPES = """
+import numpy as np
+from numba import njit
+
+@njit
+def settle(level, decay):
+    for _ in range(2):
+        level = (level + level[::-1]) / 2
+    for _ in range(2):
+        decay = decay * 0.5
+    return level, decay
+
+print(*settle(np.array([3, 0]), np.ones(2, np.float32)))
+"""
+
+
+def test_rounds_fix_one_objection_of_the_compiler_after_another(tmp_path):
+    done, result = fixed_with_run(tmp_path, DTYPES)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert not run(result, compiled=True).fault("[1.5 1.5] [0.25 0.25]\n")
 
 
 def test_without_a_run_a_bare_jit_keeps_its_decorator():

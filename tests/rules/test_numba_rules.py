@@ -42,7 +42,7 @@ def test_moved_imports(before, after):
         "except ImportError:\n    from numba import jitclass\n",
         "try:\n    from numba import jitclass\n"
         "except ImportError:\n    from numba.experimental import jitclass\n",
-        "import numba\nif numba.version_info.minor < 49:\n    from numba.errors import TypingError\n",
+        "import numba\nif numba.version_info.minor < 49:\n    import numba.errors\n",
     ],
 )
 def test_imports_that_allow_for_the_move(program):

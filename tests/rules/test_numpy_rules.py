@@ -21,7 +21,10 @@ OLD = Target((0, 58), (1, 23))
         """,
         "return k @ a, np.outer(k, k) @ k",
         "return a.T.reshape(-1), np.reshape(a[::2], 8), np.sum((x, x)), np.sqrt([x, 4.0])",
-        "return a.round(1), np.array(k), k.std(ddof=1), np.linspace(0, 1, 4, endpoint=False), all(k)",
+        """
+        points = np.linspace(0, 1, 4, endpoint=False)
+        return points, a.round(1), np.array(k), k.std(ddof=1), all(k)
+        """,
     ],
 )
 def test_fixed(body):

@@ -45,7 +45,7 @@ def test_helpers_two_deep_in_another_module_still_take_lists_from_python():
     texts = assert_fixed(
         {
             "main.py": kernel("return lib.norm(k)", above="import lib\nprint(lib.norm([3, 4.0]))"),
-            "lib.py": "def _sq(v):\n    return v * v\n\ndef norm(p):\n    return _sq(p[0]) + p[1]\n",
+            "lib.py": "def _sq(v):\n    return v * v\n\ndef norm(p):\n    return _sq(p[0])\n",
         }
     )
     assert texts["lib.py"].count("@register_jitable") == 2
@@ -101,7 +101,7 @@ def test_declined(program, reason):
         kernel("return scaled(x)", above=f"{SCALE}scaled = njit(scaled)"),
         kernel(
             "return scaled(x)",
-            above=f"from numba.extending import overload\n{SCALE}overload(scaled)(lambda v: scaled)",
+            above=f"from numba.extending import overload\n{SCALE}overload(scaled)(lambda v: abs)",
         ),
         kernel("return scaled(x)", above=SCALE, below="import numba\nnumba.jit_module()"),
         kernel("t = 0\nt = t + a\nprint('n', n, f'{n}')\nreturn t"),
