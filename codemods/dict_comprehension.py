@@ -8,7 +8,13 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.hoisting import hoisting_obstacle
-from numbafix.rewrite.local_dicts import fit_values, holds_plain_lists, outgrows_integers, to_loop
+from numbafix.rewrite.local_dicts import (
+    fit_values,
+    holds_plain_lists,
+    outgrows_integers,
+    settled_types,
+    to_loop,
+)
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 
@@ -88,10 +94,10 @@ def compiling(project: Project, module: Module) -> Iterator[Problem]:
 
     The guess comes from the first value, so the function breaks as soon as a later write needs a
     wider type. The comprehension becomes a `typed.Dict` and a loop. One that cannot be moved ahead
-    of its statement is not reported.
+    of its statement is not reported, nor is one in a library whose types depend on the caller.
     """
     for node in project.cpu_nodes(module, ast.DictComp):
-        if not failure(project, node) and can_be_loop(project, node):
+        if is_worth_a_loop(project, module, node) and not failure(project, node):
             yield Problem(
                 node,
                 "Numba guesses the types of this dict from its first value.",
@@ -106,6 +112,13 @@ def failure(project: Project, node: ast.DictComp) -> str | None:
     if outgrows_integers(project, node):
         return "This dict is typed for integers, and is later given floats."
     return None
+
+
+def is_worth_a_loop(project: Project, module: Module, node: ast.DictComp) -> bool:
+    if ast.unparse(node.generators[0].iter) == "range(0)":
+        return False  # a known way to state the types
+    explicit = not project.graph.in_package(module) or settled_types(project, node) is not None
+    return explicit and can_be_loop(project, node)
 
 
 def can_be_loop(project: Project, node: ast.DictComp) -> bool:

@@ -70,6 +70,7 @@ class DictOf(Type):
     key: Type
     value: Type
     typed: bool = False
+    has_default: bool = False  # a defaultdict or a Counter
 
     def __str__(self) -> str:
         name = "typed dict" if self.typed else "dict"
@@ -167,7 +168,9 @@ def _merge(a: Type, b: Type) -> Type | None:
         rectangular = False if False in shapes else True if shapes == {True} else None
         return ListOf(join(a.item, b.item), a.typed, rectangular)
     if isinstance(a, DictOf) and isinstance(b, DictOf) and a.typed == b.typed:
-        return DictOf(join(a.key, b.key), join(a.value, b.value), a.typed)
+        return DictOf(
+            join(a.key, b.key), join(a.value, b.value), a.typed, a.has_default or b.has_default
+        )
     if isinstance(a, SetOf) and isinstance(b, SetOf):
         return SetOf(join(a.item, b.item))
     if isinstance(a, TupleOf) and isinstance(b, TupleOf) and len(a.items) == len(b.items):

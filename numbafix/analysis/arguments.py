@@ -10,7 +10,7 @@ from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, variable_of
-from numbafix.values import NONE, UNKNOWN, Scalar, Type, join_all, options
+from numbafix.values import NONE, NOTHING, UNKNOWN, ListOf, Scalar, Type, join_all, options
 
 _ARRAY_ATTRIBUTES = ("shape", "size", "ndim", "dtype", "T", "astype", "reshape")
 
@@ -71,8 +71,10 @@ def _plain_argument(
             continue
         passed = project.type_of(argument)
         plain = options(plain_part(passed, kind))
-        # Lists beside numbers at one call are more likely the items of a mixed container.
+        # Lists beside numbers at one call are more likely the items of a mixed container,
+        # and an empty one beside other things is a placeholder.
         blurred = any(isinstance(o, Scalar) and o != NONE for o in options(passed))
+        blurred = blurred or (plain == (ListOf(NOTHING),) and len(options(passed)) > 1)
         if (plain and (shown or not blurred)) or (shown and UNKNOWN in options(passed)):
             passing.append(site)
             certain = certain or len(plain) == len([o for o in options(passed) if o != NONE])

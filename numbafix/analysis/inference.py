@@ -7,7 +7,6 @@ integers or floats, whatever Numba would make of it.
 from __future__ import annotations
 
 import ast
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from numbafix.analysis import builtin_types, numpy_types, tree
@@ -181,7 +180,7 @@ class Inference:
             return DictOf(self.of(key), self.of(value))
         opaque = DictOf(UNKNOWN, UNKNOWN)
         return each(
-            self.of(value), lambda d: replace(d, typed=False) if isinstance(d, DictOf) else opaque
+            self.of(value), lambda d: DictOf(d.key, d.value) if isinstance(d, DictOf) else opaque
         )
 
     def read(self, node: ast.Name) -> Type:

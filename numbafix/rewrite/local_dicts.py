@@ -64,21 +64,19 @@ def as_float(patch: Patch, value: ast.expr) -> str:
     return f"{patch.names.of('builtins.float', value)}({patch.item(value)})"
 
 
-def typed_start(patch: Patch, made: ast.expr, name: str) -> str | None:
-    """`Dict.empty(...)` for this dict, if its types are settled for every caller."""
-    final = final_type(patch.project, made)
+def settled_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
+    """The types of this dict's keys and values, if they hold for every caller."""
+    final, function = final_type(project, made), function_of(made)
     key, value = (storable(final.key), storable(final.value)) if final else (None, None)
-    if key is None or value is None:
-        return None
-    function = function_of(made)
-    if (
-        function
-        and patch.project.seen(function)
-        and patch.project.graph.in_package(function.module)
-    ):
-        if patch.project.hidden_callers(function):
-            return None  # types from one run must not narrow what a library accepts
-    return empty_dict(patch, key, value, name, made)
+    in_library = function and project.graph.in_package(function.module)
+    if function and in_library and project.seen(function) and project.hidden_callers(function):
+        return None  # types from one run must not narrow what a library accepts
+    return (key, value) if key and value else None
+
+
+def typed_start(patch: Patch, made: ast.expr, name: str) -> str | None:
+    types = settled_types(patch.project, made)
+    return empty_dict(patch, *types, name, made) if types else None
 
 
 def to_loop(patch: Patch, node: ast.DictComp) -> None:

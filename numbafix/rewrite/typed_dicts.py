@@ -25,6 +25,11 @@ _SAFE = (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS, Does.TEST, Does.STORE,
 
 def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     """The key and value types of a typed dict that can hold all that this one does."""
+    lookups = (use for use in usage.uses if isinstance(use.holder, ast.Subscript))
+    if mapping.has_default and (lookup := next(lookups, None)):
+        raise Decline(
+            f"`{name}` has a default for missing keys, and a typed dict has none", lookup.node
+        )
     key, value = storable(mapping.key), storable(mapping.value)
     if key is None or value is None:
         raise Decline(f"`{name}` is a {mapping}, and a typed dict needs one known type for each")

@@ -1,0 +1,96 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.effects import has_effects
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of
+from numbafix.analysis.usage import Does, usage_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+
+DEFAULTS = {"builtins.int": "0", "builtins.float": "0.0", "builtins.list": "[]"}
+PLAIN = (Does.MEASURE, Does.READ, Does.SEARCH, Does.STORE, Does.RESIZE, Does.CONSUME, Does.RETURN)
+
+EXAMPLE = Example(
+    """
+    from collections import defaultdict
+    from numba import njit
+
+    @njit
+    def distinct_rests(n):
+        seen = defaultdict(int)
+        for i in range(n):
+            seen[i * i % 7] += 1
+        return len(seen)
+
+    print(distinct_rests(20))
+    """,
+    """
+    from collections import defaultdict
+    from numba import njit, types
+    from numba.typed import Dict
+
+    @njit
+    def distinct_rests(n):
+        seen = Dict.empty(types.int64, types.int64)
+        for i in range(n):
+            seen[i * i % 7] = seen.get(i * i % 7, 0) + 1
+        return len(seen)
+
+    print(distinct_rests(20))
+    """,
+)
+
+
+@rule("default-dict", "dicts", Severity.ERROR, [EXAMPLE], stage=-1)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code makes a `defaultdict` or a `Counter`.
+
+    Numba has neither. An ordinary dict takes its place, and each lookup names the default.
+    """
+    for call in typed_nodes(project, module, ast.Call):
+        if (name := project.called(call)) in ("collections.defaultdict", "collections.Counter"):
+            message = f"Numba does not support `{name}`."
+            yield Problem(call, message, "Use a dict, with `.get`.", partial(to_dict, call))
+
+
+def to_dict(call: ast.Call, patch: Patch) -> None:
+    project = patch.project
+    counts = project.called(call) == "collections.Counter"
+    factory = project.qualified(call.args[0]) if call.args else None
+    default = "0" if counts else DEFAULTS.get(factory or "")
+    if default is None or call.keywords or len(call.args) != (0 if counts else 1):
+        raise Decline("it does not start empty, with 0, 0.0 or [] as its default")
+    usage, function = usage_of(project, [call], 1), function_of(call)
+    for use in usage.uses:
+        if use.does not in PLAIN or (counts and getattr(use.holder, "attr", "") == "update"):
+            raise Decline("it is used as more than a table", use.node)
+    if function and usage.doing(Does.RETURN):
+        returned = usage_of(project, [site.call for site in project.calls.to(function)], 1)
+        for use in returned.uses:
+            if isinstance(use.holder, ast.Subscript) or use.does is Does.ESCAPE:
+                raise Decline("a caller may rely on the default", use.node)
+        if reason := project.hidden_callers(function):
+            raise Decline(f"callers may rely on the default, since {reason}")
+    lookups = [use.holder for use in usage.uses if isinstance(use.holder, ast.Subscript)]
+    for lookup in sorted(lookups, key=tree.end):
+        if isinstance(lookup.ctx, ast.Load):
+            patch.replace(lookup, read(patch, lookup, "get" if counts else "setdefault", default))
+    for lookup in lookups:
+        if isinstance(update := tree.parent(lookup), ast.AugAssign) and update.target is lookup:
+            if has_effects(project, lookup.slice) or default == "[]":
+                raise Decline("this update cannot be written out", update)
+            sign = ast.unparse(ast.BinOp(ast.Name("a"), update.op, ast.Name("b")))[2:-2]
+            value = f"{read(patch, lookup, 'get', default)} {sign} {patch.operand(update.value)}"
+            patch.replace(update, f"{patch.text(lookup)} = {value}")
+    patch.replace(call, "{}")
+
+
+def read(patch: Patch, lookup: ast.Subscript, method: str, default: str) -> str:
+    return f"{patch.text(lookup.value)}.{method}({patch.item(lookup.slice)}, {default})"
