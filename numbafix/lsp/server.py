@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcContentModified, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcContentModified, JsonRpcInvalidParams, JsonRpcRequestCancelled
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
@@ -247,8 +247,14 @@ async def verify(uri: str) -> Any:
         raise JsonRpcInvalidParams(f"{uri} is not an open file.")
     own = [f"--{key}={server.settings[key]}" for key in ("run", "python") if key in server.settings]
     root, buffers = view.folder.project.root, list(view.buffers.values())
+    work = asyncio.create_task(verify_file(server, view.buffer.file, root, buffers, own))
+    # For a command, pygls neither passes `$/cancelRequest` on nor answers for a cancelled task.
+    if request := server.protocol._request_futures.get(server.protocol.msg_id or 0):
+        request.add_done_callback(lambda _: work.cancel())
     try:
-        return await verify_file(server, view.buffer.file, root, buffers, own)
+        return await work
+    except asyncio.CancelledError:
+        raise JsonRpcRequestCancelled("Verification was cancelled.") from None
     except NumbafixError as error:
         server.warn(str(error))
         return None

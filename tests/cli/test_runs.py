@@ -1,7 +1,9 @@
 """`--run`, `--verify` and `verify`, with the real recorder, compiler and verifier."""
 
+import os
 import shlex
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -183,3 +185,39 @@ def test_the_editor_verifies_on_request_with_progress():
         assert editor.ask("workspace/executeCommand", **command)["verdict"] == "refuted"
         assert [editor.told("$/progress")["value"]["kind"] for _ in "12"] == ["begin", "end"]
         assert "double" in editor.told("window/showMessage")["message"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return condition()
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("through", ["request", "progress"])
+def test_cancelling_a_verification_answers_and_stops_the_users_code(through, tmp_path):
+    started = tmp_path / "started"
+    endless = f"import os, time\nos.makedirs(f'{started}/{{os.getpid()}}')\ntime.sleep(600)\n"
+    write({"main.py": BROKEN + endless, "pyproject.toml": '[tool.numbafix]\nrun = "main.py"'})
+    commit_all()
+    write({"main.py": FIXED + endless})
+    with Editor() as editor:
+        editor.open("main.py", FIXED + endless)
+        command = {"command": "numbafix.verify", "arguments": [uri_of("main.py")]}
+        number = editor.start("workspace/executeCommand", **command)
+        token = editor.told("$/progress")["token"]
+        assert eventually(lambda: list(started.glob("*")))
+        if through == "request":
+            editor.tell("$/cancelRequest", id=number)
+        else:
+            editor.tell("window/workDoneProgress/cancel", token=token)
+        assert editor.response(number)["error"]["code"] == -32800
+        assert eventually(lambda: not any(is_running(int(p.name)) for p in started.iterdir()))
