@@ -28,6 +28,21 @@ def uri_of(name):
     return name if ":" in str(name) else Path(name).resolve().as_uri()
 
 
+def apply_text_edits(text, edits, encoding):
+    codec, width = _CODECS[encoding]
+    starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
+
+    def offset(position):
+        start = starts[position["line"]]
+        passed = text[start:].encode(codec)[: width * position["character"]]
+        return start + len(passed.decode(codec))
+
+    spans = [(offset(e["range"]["start"]), offset(e["range"]["end"]), e) for e in edits]
+    for start, end, edit in sorted(spans, key=lambda span: -span[0]):
+        text = text[:start] + edit["newText"] + text[end:]
+    return text
+
+
 class Editor:
     def __init__(self, capabilities=MODERN, folders=(".",)):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -131,18 +146,7 @@ class Editor:
         return {(document["uri"], document.get("version")): edits for document, edits in documents}
 
     def edited(self, text, edits):
-        codec, width = _CODECS[self.encoding]
-        starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
-
-        def offset(position):
-            start = starts[position["line"]]
-            passed = text[start:].encode(codec)[: width * position["character"]]
-            return start + len(passed.decode(codec))
-
-        spans = [(offset(e["range"]["start"]), offset(e["range"]["end"]), e) for e in edits]
-        for start, end, edit in sorted(spans, key=lambda span: -span[0]):
-            text = text[:start] + edit["newText"] + text[end:]
-        return text
+        return apply_text_edits(text, edits, self.encoding)
 
     def take(self, action):
         for (uri, version), edits in self.edits(action).items():
