@@ -12,8 +12,9 @@ import numpy as np
 
 from . import arrays, lookup
 from .device_memory import on_host
-from .frozen import Obj, Opaque, TypedDict, TypedList, freeze, thaw
+from .frozen import Obj, Opaque, TypedDict, TypedList, freeze
 from .job import Sample, job
+from .thawing import thaw
 
 
 class Expression(NamedTuple):

@@ -10,19 +10,16 @@ import contextlib
 import copy
 import dataclasses
 import enum
-import importlib
 import itertools
 import pickle
 import sys
 import types
-from collections import namedtuple
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from . import arrays, lookup
-from .job import job
 
 ATOMS = frozenset({bool, int, float, complex, str, bytes, type(None), range, slice})
 CONSTRUCTOR = "__numbafix_constructor__"  # where a jitclass's stand-in keeps its arguments
@@ -262,92 +259,9 @@ def _pickled(value: Any) -> bytes | None:
     return None
 
 
-def thaw(value: Any, made: dict[int, Any] | None = None) -> Any:
-    """The live value that a frozen one stands for, sharing nothing with it."""
-    if type(value) in ATOMS or isinstance(value, np.generic):
-        return value
-    made = {} if made is None else made
-    if id(value) not in made:
-        made[id(value)] = _build(value, made)
-    return made[id(value)]
-
-
-def _build(value: Any, made: dict[int, Any]) -> Any:
-    if isinstance(value, np.ndarray):
-        return arrays.like(value, value)
-    if isinstance(value, list):
-        rows = made[id(value)] = _empty(value)
-        for item in value:
-            rows.append(thaw(item, made))
-        return rows
-    if isinstance(value, dict):
-        table = made[id(value)] = _empty(value)
-        for key, item in value.items():
-            table[thaw(key, made)] = thaw(item, made)
-        return table
-    if isinstance(value, Ref):
-        return _resolve(value)
-    if isinstance(value, Obj):
-        return _build_object(value, made)
-    if isinstance(value, Opaque):
-        if value.data is None:
-            raise LookupError(f"a {value.name} cannot be copied to another process")
-        return pickle.loads(value.data)
-    return type(value)(thaw(item, made) for item in value)
-
-
 def emptied(value: Any) -> Any:
     """A new frozen list or dict of the same declared type."""
     empty = type(value)()
     if hasattr(value, "declared"):
         empty.declared = value.declared
     return empty
-
-
-def _empty(value: Any) -> Any:
-    declared = getattr(value, "declared", None)
-    if isinstance(value, OtherDict):
-        return pickle.loads(declared) if declared else {}
-    if job.mode != "compiled" or not isinstance(value, TypedList | TypedDict):
-        return emptied(value)
-    from numba.typed import Dict, List
-
-    if isinstance(value, TypedList):
-        return List.empty_list(pickle.loads(declared)) if declared else List()
-    return Dict.empty(*pickle.loads(declared)) if declared else Dict()
-
-
-def _resolve(ref: Ref) -> Any:
-    if ref.path is not None:
-        lookup.namespace(ref.path)
-        key = (ref.path, ref.qualname)
-        return lookup.registered().get(key) or lookup.named(*key)
-    found: Any = importlib.import_module(ref.module)
-    for name in filter(None, ref.qualname.split(".")):
-        found = getattr(found, name)
-    return found
-
-
-def _build_object(value: Obj, made: dict[int, Any]) -> Any:
-    if value.kind == "method":
-        return getattr(thaw(value.attributes["__self__"], made), value.of.qualname)
-    if value.kind == "tuple":
-        try:
-            kind = _resolve(value.of)
-        except (LookupError, AttributeError):
-            kind = namedtuple(value.of.qualname.rpartition(".")[2], value.attributes)  # type: ignore[misc]
-        return kind._make(thaw(part, made) for part in value.attributes.values())
-    kind = _resolve(value.of)
-    if job.mode == "compiled" and hasattr(kind, "class_type"):
-        if value.constructor is None:
-            raise LookupError(f"an unfinished {value.of.qualname} cannot be made")
-        args, kwargs = thaw(value.constructor)
-        instance, assign = kind(*args, **kwargs), setattr
-    else:
-        maker = kind.__new__ if kind is types.SimpleNamespace else object.__new__
-        instance, assign = maker(kind), object.__setattr__
-    made[id(value)] = instance
-    for name, part in value.attributes.items():
-        if not (isinstance(part, Opaque) and part.data is None):  # a lock, say, is left out
-            assign(instance, name, thaw(part, made))
-    return instance

@@ -95,7 +95,7 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 
 
 @functools.cache
-def _variants(path: str, transformer: type[ast.NodeTransformer]) -> dict[Any, CodeType]:
+def _variants(path: str, transformer: Any) -> dict[Any, CodeType]:
     filename = os.path.join(job.copy, path)
     with open(filename, "rb") as file:
         tree = ast.fix_missing_locations(transformer().visit(ast.parse(file.read())))
@@ -116,7 +116,7 @@ def _functions(paths: set[str]) -> Iterator[tuple[str, FunctionType]]:
 
 
 @contextlib.contextmanager
-def _swapped(paths: set[str], transformer: type[ast.NodeTransformer]) -> Iterator[None]:
+def _swapped(paths: set[str], transformer: Any) -> Iterator[None]:
     originals = {func: (path, func.__code__) for path, func in _functions(paths)}
     try:
         for func, (path, code) in originals.items():

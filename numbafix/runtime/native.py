@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+import random
 import signal
 from typing import Any
 
@@ -70,13 +72,10 @@ def _stop_clock_while_compiling(event: Any) -> None:
 
 def seed(value: int) -> None:
     """Seed the generators of compiled code, as a jitted `seed` would, without compiling one."""
-    import random
-
-    from numba import _helperlib
-
-    _helperlib.rnd_seed(_helperlib.rnd_get_np_state_ptr(), value)
+    helpers = importlib.import_module("numba._helperlib")
+    helpers.rnd_seed(helpers.rnd_get_np_state_ptr(), value)
     words = random.Random(value).getstate()[1]
-    _helperlib.rnd_set_state(_helperlib.rnd_get_py_state_ptr(), (words[-1], list(words[:-1])))
+    helpers.rnd_set_state(helpers.rnd_get_py_state_ptr(), (words[-1], list(words[:-1])))
 
 
 def why_not_native(path: str, qualname: str) -> str | None:

@@ -10,7 +10,7 @@ import inspect
 import operator
 import types
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -106,7 +106,7 @@ class Describer:
         return "object", dotted(kind), tuple(found)
 
 
-_is_record = functools.cache(is_record)
+_is_record: Callable[[Any], bool] = functools.cache(is_record)
 
 
 def dotted(value: Any) -> str:

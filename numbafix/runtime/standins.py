@@ -7,6 +7,7 @@ missing, and `@njit` above `@staticmethod` an error.
 from __future__ import annotations
 
 import functools
+import importlib
 import inspect
 import pickle
 import types
@@ -20,8 +21,7 @@ from .watching import watched
 
 
 def install(numba: Any) -> None:
-    import numba.extending
-
+    importlib.import_module("numba.extending")
     numba.config.DISABLE_JIT = True
     core = numba.core
     _replace("jit", jit, numba, core.decorators)  # `njit` calls this

@@ -8,68 +8,25 @@ import functools
 import inspect
 import io
 import itertools
-import random
 import resource
 import signal
 import time
-import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from . import device, hazards, lookup, native, watching, wire
-from .converting import Conversion, convert
-from .frozen import Obj, freeze, thaw
+from . import device, hazards, lookup, native, wire
+from .converting import convert
+from .frozen import Obj, freeze
 from .job import Key, job
+from .observing import observing
+from .outcome import Error, Outcome, Trial
 from .probes import reached
-
-FLOATING_POINT = "NumPy warns of a division by zero, an overflow or an invalid value"
-RANDOM = "Numba has a random generator of its own"
+from .thawing import thaw
 
 _MEMORY_PER_TRIAL = 3 << 29
 _MOST_YIELDED = 1000
-
-
-@dataclass
-class Trial:
-    key: Key
-    calls: list[dict[str, Any]]  # frozen arguments; the same dict twice means the same objects
-    conversion: Conversion | None = None
-    seconds: float = 5.0  # of processor time, compiling aside
-    filler: int = 0  # which junk `np.empty` holds
-    known_types_only: bool = False
-    one_thread: bool = False
-    diagnose: set[str] | None = None  # files in which to look for Numba's known differences
-    jitter: int = 0  # with `diagnose`: round otherwise instead, with this seed
-
-
-@dataclass
-class Error:
-    kind: str
-    message: str
-    deliberate: bool = False  # a `raise` or `assert` of the project
-    stage: str = "call"  # or "set-up", "conversion", "compiling", "time", "crash"
-    refused: Key | None = None  # the function that Numba would not compile
-
-
-@dataclass
-class Outcome:
-    results: list[Any] = field(default_factory=list)
-    state: dict[str, Any] = field(default_factory=dict)  # arguments and attributes afterwards
-    changed: set[str] = field(default_factory=set)  # which of those
-    shared: set[str] = field(default_factory=set)  # arguments whose memory a result uses
-    printed: str = ""
-    error: Error | None = None
-    hazards: set[str] = field(default_factory=set)
-    races: dict[str, str] = field(default_factory=dict)
-    method: str | None = None  # how kernels were launched
-    reached: set[int] = field(default_factory=set)
-    entered: set[Key] = field(default_factory=set)
-    entered_from_python: set[Key] = field(default_factory=set)
-    empty_list: bool = False
-    seconds: float = 0.0
 
 
 class _OutOfTime(BaseException):
@@ -136,7 +93,7 @@ def run(trial: Trial) -> Outcome:
         return outcome
     if trial.jitter:
         _jitter_arguments(live, trial.jitter)
-    with _observing(trial, outcome):
+    with observing(trial, outcome):
         _run_calls(trial, live, outcome)
     return outcome
 
@@ -240,94 +197,11 @@ def _is_about_types(error: BaseException) -> bool:
     )
 
 
-@contextlib.contextmanager
-def _observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
-    with contextlib.ExitStack() as stack:
-        output = stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
-        caught = stack.enter_context(warnings.catch_warnings(record=True))
-        warnings.simplefilter("always")
-        stack.enter_context(np.errstate(all="warn", under="ignore"))
-        if job.mode == "compiled":
-            stack.enter_context(_as_compiled(trial))
-        else:
-            stack.enter_context(_as_python(trial, outcome))
-        random.seed(job.seed)
-        np.random.seed(job.seed)
-        yield
-    outcome.printed = output.getvalue().replace(job.copy, job.root)
-    for warning in caught:
-        if issubclass(warning.category, RuntimeWarning):
-            outcome.hazards.add(FLOATING_POINT)
-        elif warning.category is UserWarning:
-            outcome.printed += f"UserWarning: {warning.message}\n"
-    outcome.races = device.take_races()
-    outcome.method = device.method()
-
-
-@contextlib.contextmanager
-def _as_compiled(trial: Trial) -> Iterator[None]:
-    import numba
-
-    native.seed(job.seed or 0)
-    native.state.known_types_only = trial.known_types_only
-    threads = numba.get_num_threads() if trial.one_thread else None
-    if threads:
-        numba.set_num_threads(1)
-    yield
-    if threads:
-        numba.set_num_threads(threads)
-
-
-@contextlib.contextmanager
-def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
-    reached.clear()
-    trail = watching.trail = watching.Trail()
-    watching.state.depth = 0
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(_filling_empty_arrays(trial.filler))
-        if trial.diagnose and trial.jitter:
-            stack.enter_context(hazards.jittering(trial.diagnose, trial.jitter))
-        elif trial.diagnose:
-            stack.enter_context(hazards.noting(trial.diagnose, outcome.hazards))
-        yield
-    if trial.diagnose and _drew_random_numbers():
-        outcome.hazards.add(RANDOM)
-    outcome.reached = set(reached)
-    outcome.entered, outcome.entered_from_python = trail.entered, trail.entered_from_python
-    outcome.empty_list = trail.empty_list
-
-
-def _drew_random_numbers() -> bool:
-    untouched = np.random.RandomState(job.seed).random(), random.Random(job.seed).random()
-    return (np.random.random(), random.random()) != untouched
-
-
-@contextlib.contextmanager
-def _filling_empty_arrays(filler: int) -> Iterator[None]:
-    """Fresh memory is often zero, which would hide the use of a value that was never set."""
-
-    def filling(allocate: Any) -> Any:
-        def filled(*args: Any, **kwargs: Any) -> Any:
-            array = allocate(*args, **kwargs)
-            if array.dtype.kind in "fciub":
-                array.fill(filler == 0 if array.dtype.kind == "b" else 77 + 22 * filler)
-            return array
-
-        return filled
-
-    real = {name: getattr(np, name) for name in ("empty", "empty_like")}
-    vars(np).update({name: filling(allocate) for name, allocate in real.items()})
-    try:
-        yield
-    finally:
-        vars(np).update(real)
-
-
 def timed(trial: Trial, paths: set[str]) -> float:
     """The best time of a few warm calls, conversion included."""
     best, spent = float("inf"), 0.0
     plain = hazards.without_probes(paths) if job.mode != "compiled" else contextlib.nullcontext()
-    with _observing(trial, Outcome()), plain:
+    with observing(trial, Outcome()), plain:
         for _ in range(5):
             old = thaw(trial.calls[0])
             start = time.perf_counter()
@@ -350,8 +224,19 @@ def exists(key: Key) -> str | None:
 
 def parameters(key: Key) -> dict[str, Any]:
     """Its parameters' names, each with its default in a tuple, which is empty if it has none."""
-    variadic = {inspect.Parameter.VAR_POSITIONAL: ((),), inspect.Parameter.VAR_KEYWORD: ({},)}
+    variadic: dict[Any, Any] = {
+        inspect.Parameter.VAR_POSITIONAL: ((),),
+        inspect.Parameter.VAR_KEYWORD: ({},),
+    }
     return {
         name: variadic.get(p.kind) or (() if p.default is p.empty else (freeze(p.default),))
         for name, p in _target(key)[1].parameters.items()
     }
+
+
+def load(path: str) -> tuple[str | None, set[int]]:
+    """Import a file: the error, if any, and the statements that have been reached."""
+    with contextlib.redirect_stdout(io.StringIO()):
+        lookup.namespace(path)
+    error = lookup.import_errors.get(path)
+    return None if error is None else f"{type(error).__name__}: {error}", set(reached)

@@ -12,7 +12,7 @@ import numpy as np
 from . import lookup
 from .watching import watched
 
-Signature = tuple[list[np.dtype[Any]], Any]  # the dtypes of the arguments, and of the result
+Signature = tuple[list[Any], Any]  # the dtypes of the arguments, and of the result
 
 
 def _signatures(given: Any) -> list[Signature]:

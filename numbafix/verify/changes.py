@@ -96,7 +96,7 @@ class Changes:
             self.functions |= {f.key: Change(f, f) for f in new.functions.values()}
             return
         top = self._add(old.top, new.top)
-        redefined = {s.node for s in top.required if isinstance(s.node, Definition)}
+        redefined: set[ast.stmt] = {s.node for s in top.required if isinstance(s.node, Definition)}
         gone = [f for name, f in old.functions.items() if name not in new.functions]
         for name, function in new.functions.items():
             before = old.functions.get(name) or _renamed_from(function, gone)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from numbafix.runtime.trial import RANDOM, Trial
+from numbafix.runtime.observing import RANDOM
+from numbafix.runtime.outcome import Trial
 from numbafix.verify.compare import Comparison, Difference, Tolerance
 from numbafix.verify.examination import Examiner
 from numbafix.verify.judge import ROUNDING

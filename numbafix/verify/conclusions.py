@@ -9,7 +9,7 @@ from numbafix.verify.compare import Difference, Drift
 from numbafix.verify.evidence import Examination
 from numbafix.verify.examination import Examiner
 from numbafix.verify.judge import Finding, Judgement
-from numbafix.verify.verdicts import FunctionVerdict, Verdict
+from numbafix.verify.verdicts import MODULE, FunctionVerdict, Verdict
 
 _MOST_LINES = 8
 _ADVICE = "give a command that calls it (--run), or a strategy (--strategies)"
@@ -124,6 +124,9 @@ class Conclusions:
     def _doubts(self, change: Change, examination: Examination | None) -> Iterator[str]:
         jitted = self.examiner.is_jitted(change)
         direct = examination is not None and examination.conclusive
+        error = self.examiner.runs.import_errors.get(change.key.path)
+        if change.key.qualname == MODULE and error:
+            yield f"importing it raises {error}"
         if examination is not None:
             yield from examination.evidence.doubts
             yield from _weaknesses(examination) if direct else ()

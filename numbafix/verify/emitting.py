@@ -88,7 +88,7 @@ def emit_tests(examiner: Examiner, folder: Path) -> list[Path]:
             by_path.setdefault(key.path, []).append(found)
     files: dict[str, bytes] = {}
     root = Path(os.path.relpath(changes.root.resolve(), folder.resolve())).as_posix()
-    tests = []
+    tests: list[str] = []
     for path, examinations in by_path.items():
         stem = _unique(f"test_equivalence_{_identifier(path.removesuffix('.py'))}", tests)
         files[f"{stem}.py"] = _TestFile(stem, files).text(changes, root, examinations).encode()

@@ -155,7 +155,7 @@ class Examiner:
 def _chosen(samples: list[Sample]) -> list[Sample]:
     """A few, with one of each type first. Calls from Python go before those from jitted code."""
     kinds: dict[Any, int] = {}
-    ranks = []
+    ranks: list[tuple[bool, bool, bool, int]] = []
     for sample in samples:
         kind = sample.inner, signature(sample.arguments)
         kinds[kind] = kinds.get(kind, 0) + 1

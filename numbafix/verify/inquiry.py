@@ -30,6 +30,7 @@ class Inquiry:
         self.examiner, self.examination, self.learner = examiner, examination, learner
         self.invented = invented
         self.bases: list[Base] = []
+        self.incomparable = False
         self.evidence, self.change = examination.evidence, examination.change
         runs, settings, old = examiner.runs, examiner.settings, self.change.old
         assert old is not None and examination.tolerance is not None
@@ -66,8 +67,10 @@ class Inquiry:
         if not examination.essential and not self._leads_to_a_change():
             examination.obstacle = "it does not lead to a change"
             return
-        if usable or strategy is not None:
-            examination.obstacle = ""
+        if (usable or strategy is not None) and not self.incomparable:
+            examination.obstacle = ""  # some calls, such as those from jitted code, can be spared
+        elif examination.obstacle:
+            return
         if strategy is not None:
             self.search.explore(strategy, self._supplied_example)
         elif usable and not self._is_uncompiled():
@@ -99,6 +102,7 @@ class Inquiry:
         genuine = not self.invented and not sample.cropped and sample.ordinal != _WITH_DEFAULTS
         judgement = self.search.recorded(Example(base, (sample.arguments,), recorded=genuine))
         obstacle = self._obstacle(judgement)
+        self.incomparable |= bool(obstacle) and judgement.finding is Finding.DIFFER
         if obstacle or (judgement.finding is Finding.UNCOMPILED and not genuine):
             self.examination.obstacle = (
                 obstacle or "Numba refuses the types that the source suggests"
@@ -189,7 +193,7 @@ class Inquiry:
             statements += self.old.statements
         samples = self.examiner.runs.original.samples[self.old.key]
         named = samples[0].globals if samples else {}
-        found = set()
+        found: set[Any] = set()
         for test in (n for s in statements for n in s.head if isinstance(n, ast.Compare)):
             for side in (test.left, *test.comparators):
                 with contextlib.suppress(ValueError, TypeError):

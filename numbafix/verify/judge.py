@@ -8,7 +8,8 @@ from typing import Any
 from numbafix.runtime import hazards
 from numbafix.runtime.converting import Conversion
 from numbafix.runtime.job import Key, Sample
-from numbafix.runtime.trial import FLOATING_POINT, Error, Outcome, Trial
+from numbafix.runtime.observing import FLOATING_POINT
+from numbafix.runtime.outcome import Error, Outcome, Trial
 from numbafix.verify import device
 from numbafix.verify.compare import MISSING, Comparison, Difference, Tolerance
 from numbafix.verify.printed import compare_text

@@ -7,7 +7,7 @@ import numpy as np
 
 from numbafix.runtime import arrays
 from numbafix.runtime.frozen import Obj, Opaque, Ref, TypedDict, TypedList
-from numbafix.runtime.trial import Error, Outcome
+from numbafix.runtime.outcome import Error, Outcome
 from numbafix.verify.compare import MISSING
 from numbafix.verify.judge import Judgement
 from numbafix.verify.profile import walk

@@ -88,7 +88,7 @@ class Maker:
         if self.owner.slow and old > 16 and self.rng.random() < 0.9:
             return int(self.rng.integers(6, 17))
         if choice == "constant" and (known := [c for c in self.numeric if 1 < c <= 300]):
-            return int(self._pick(known)) + self._pick([0, 0, 1, 2])
+            return int(self._pick(known) + self._pick([0, 0, 1, 2]))
         if choice == "long" and not self.owner.calm:
             return int(self._pick([17, 33, 70, 130]))
         sizes = {"half": old // self._pick([2, 3]), "less": old - 1, "more": old + 1}

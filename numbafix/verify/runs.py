@@ -13,9 +13,10 @@ from numbafix.model import FunctionKey
 from numbafix.running.recorder import by_function
 from numbafix.running.session import Ending, Session
 from numbafix.runtime.job import Sample
-from numbafix.runtime.trial import Trial
+from numbafix.runtime.outcome import Trial
 from numbafix.verify.changes import Changes
 from numbafix.verify.sides import Side, Sides
+from numbafix.verify.verdicts import MODULE
 
 OLD, NEW = 0, 1
 
@@ -77,6 +78,17 @@ class Runs:
         if self.plain.ending.stopped and not self.original.ending.stopped:
             compiled.session.shorten(patience)  # it is probably in an endless loop
         self.compiled = Run.awaited(compiled)
+        self.import_errors = dict(self._import_the_rest())
+
+    def _import_the_rest(self) -> Iterator[tuple[str, str]]:
+        """Import the changed modules of packages that the command left alone."""
+        for key, change in self._changes.functions.items():
+            unreached = {s.number for s in change.required} - self.plain.reached
+            if key.qualname == MODULE and unreached and self._changes.in_package(key.path):
+                lost: tuple[str, set[int]] = "the process was lost", set()
+                self.plain.reached |= self.plain.side.ask("trial.load", key.path, otherwise=lost)[1]
+                if error := self.compiled.side.ask("trial.load", key.path, otherwise=lost)[0]:
+                    yield key.path, error.strip().partition("\n")[0]
 
     def _start(self, mode: str, side: int, **job: bool) -> Side:
         files = self._changes.files(side, instrumented=mode != "compiled")

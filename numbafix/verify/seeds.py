@@ -19,7 +19,7 @@ from numbafix.runtime.job import Sample
 from numbafix.verify.changes import Changes, python_files
 
 _LENGTH = 4
-_SCALARS = {"bool": True, "int64": 2, "float64": 1.5, "str": "abba", "None": None, "bigint": 2**63}
+_SCALARS = {"bool": True, "str": "abba", "None": None, "bigint": 2**63}
 
 
 class _NotKnown(Exception):
@@ -78,9 +78,12 @@ class Seeds:
 
 def example_of(kind: values.Type, rank: int = 1, position: int = 0) -> Any:
     match kind:
+        case values.INT:
+            return (2 + position) % _LENGTH
+        case values.FLOAT:
+            return 1.5 + position
         case values.Scalar(dtype) if dtype in _SCALARS:
-            value = _SCALARS[dtype]
-            return type(value)((value + position) % _LENGTH) if dtype.endswith("64") else value  # type: ignore[misc,operator]
+            return _SCALARS[dtype]
         case values.Scalar(dtype) if dtype != "bytes":
             return np.dtype(dtype).type(2)
         case values.Array(dtype, ndim):

@@ -9,7 +9,7 @@ from numbafix.running.runner import Runner
 from numbafix.running.scratch import Files
 from numbafix.running.session import Session
 from numbafix.running.worker import Worker, WorkerFailed, WorkerLost
-from numbafix.runtime.trial import Error, Outcome, Trial
+from numbafix.runtime.outcome import Error, Outcome, Trial
 
 _PATIENCE = 30  # seconds to wait, beyond a trial's own limit, for a process that cannot be timed
 

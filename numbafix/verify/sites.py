@@ -5,6 +5,7 @@ import builtins
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from numbafix.runtime.converting import Expression
 from numbafix.verify import device
@@ -111,7 +112,7 @@ class _Reader:
                 return part
 
         root = copy.deepcopy(node)
-        result: ast.expr = Generalise().visit(root)
+        result = cast(ast.expr, Generalise().visit(root))
         return None if failed or own & dict(known).keys() else result
 
     def _new_temporary(self, name: str, call: ast.Call) -> ast.expr | None:

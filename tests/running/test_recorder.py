@@ -90,7 +90,8 @@ class Tools:
     def twice(n):
         return 2 * n
 
-assert (caller(2.0), caller(np.ones(3)), stub(1), caller.py_func.__name__) == (-1, 4, None, "caller")
+assert (caller(2.0), caller(np.ones(3)), stub(1)) == (-1, 4, None)
+assert caller.py_func.__name__ == "caller"
 assert element(np.ones(2, np.float32)).dtype == np.float32 and element(3.0) == -2
 assert row_sum(np.ones((2, 3)), 1.0).tolist() == [4, 4]
 assert (size(np.ones(3)), size(2), Box(4).n, Tools().twice(2)) == (3, 1, 4, 4)

@@ -40,7 +40,8 @@ def test_a_changed_line_that_no_example_reaches_until_a_strategy_leads_there(tmp
     strategies = tmp_path / "strategies.py"
     strategies.write_text(
         "from hypothesis import strategies as st\n"
-        "STRATEGIES = {'unlock': st.fixed_dictionaries({'code': st.integers(123456780, 123456790)})}"
+        "codes = st.integers(123456780, 123456790)\n"
+        "STRATEGIES = {'unlock': st.fixed_dictionaries({'code': codes})}"
     )
     assert compare(tmp_path, SECRET, {"1 + 1": "2"}, strategies=strategies).verdict == "verified"
     assert compare(tmp_path, SECRET, {"1 + 1": "3"}, strategies=strategies).verdict == "refuted"

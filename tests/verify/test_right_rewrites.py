@@ -54,7 +54,7 @@ CASES = {
         {
             "def heaviest": "def _heaviest",
             "rows = [[": "def heaviest(rows, limit):\n"
-            "    return _heaviest(tuple([np.array(r, dtype=float) for r in rows][:0]) or pad(rows), limit)\n"
+            "    return _heaviest(pad(rows), limit)\n"
             "def pad(rows):\n"
             "    table = np.zeros((len(rows), max(map(len, rows), default=0)))\n"
             "    for i, r in enumerate(rows):\n"
@@ -164,9 +164,7 @@ CASES = {
         np.random.seed(5)
         print(walk(6))
         """,
-        {
-            "sum(np.random.normal(0.0, 1.0) for _ in range(steps))": "sum([np.random.normal(0.0, 1.0) for _ in range(steps)])"
-        },
+        {"sum(np": "sum([np", "range(steps))": "range(steps)])"},
     ),
 }
 

@@ -1,0 +1,103 @@
+"""The conditions of a trial: seeded, with its output and warnings caught."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import random
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from . import device, hazards, native, watching
+from .job import job
+from .outcome import Outcome, Trial
+from .probes import reached
+
+FLOATING_POINT = "NumPy warns of a division by zero, an overflow or an invalid value"
+RANDOM = "Numba has a random generator of its own"
+
+
+@contextlib.contextmanager
+def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        output = stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
+        caught = stack.enter_context(warnings.catch_warnings(record=True))
+        warnings.simplefilter("always")
+        stack.enter_context(np.errstate(all="warn", under="ignore"))
+        if job.mode == "compiled":
+            stack.enter_context(_as_compiled(trial))
+        else:
+            stack.enter_context(_as_python(trial, outcome))
+        random.seed(job.seed)
+        np.random.seed(job.seed)
+        yield
+    outcome.printed = output.getvalue().replace(job.copy, job.root)
+    for warning in caught:
+        if issubclass(warning.category, RuntimeWarning):
+            outcome.hazards.add(FLOATING_POINT)
+        elif warning.category is UserWarning:
+            outcome.printed += f"UserWarning: {warning.message}\n"
+    outcome.races = device.take_races()
+    outcome.method = device.method()
+
+
+@contextlib.contextmanager
+def _as_compiled(trial: Trial) -> Iterator[None]:
+    import numba
+
+    native.seed(job.seed or 0)
+    native.state.known_types_only = trial.known_types_only
+    threads = numba.get_num_threads() if trial.one_thread else None
+    if threads:
+        numba.set_num_threads(1)
+    yield
+    if threads:
+        numba.set_num_threads(threads)
+
+
+@contextlib.contextmanager
+def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
+    reached.clear()
+    trail = watching.trail = watching.Trail()
+    watching.state.depth = 0
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_filling_empty_arrays(trial.filler))
+        if trial.diagnose and trial.jitter:
+            stack.enter_context(hazards.jittering(trial.diagnose, trial.jitter))
+        elif trial.diagnose:
+            stack.enter_context(hazards.noting(trial.diagnose, outcome.hazards))
+        yield
+    if trial.diagnose and _drew_random_numbers():
+        outcome.hazards.add(RANDOM)
+    outcome.reached = set(reached)
+    outcome.entered, outcome.entered_from_python = trail.entered, trail.entered_from_python
+    outcome.empty_list = trail.empty_list
+
+
+def _drew_random_numbers() -> bool:
+    untouched = np.random.RandomState(job.seed).random(), random.Random(job.seed).random()
+    return (np.random.random(), random.random()) != untouched
+
+
+@contextlib.contextmanager
+def _filling_empty_arrays(filler: int) -> Iterator[None]:
+    """Fresh memory is often zero, which would hide the use of a value that was never set."""
+
+    def filling(allocate: Any) -> Any:
+        def filled(*args: Any, **kwargs: Any) -> Any:
+            array = allocate(*args, **kwargs)
+            if array.dtype.kind in "fciub":
+                array.fill(filler == 0 if array.dtype.kind == "b" else 77 + 22 * filler)
+            return array
+
+        return filled
+
+    real = {name: getattr(np, name) for name in ("empty", "empty_like")}
+    vars(np).update({name: filling(allocate) for name, allocate in real.items()})
+    try:
+        yield
+    finally:
+        vars(np).update(real)
