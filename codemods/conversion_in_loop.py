@@ -2,10 +2,12 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import reaching, reads_of
+from numbafix.analysis.disturbance import is_disturbed
+from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import scope_of, variable_of
+from numbafix.analysis.type_algebra import nesting
+from numbafix.analysis.usage import Usage
 from numbafix.analysis.views import writes_through
 from numbafix.model import Severity
 from numbafix.rule import Example, Problem, rule
@@ -59,11 +61,7 @@ def feeds_kernel(project: Project, call: ast.Call) -> bool:
 
 
 def is_constant_list(project: Project, name: ast.Name, loop: ast.AST) -> bool:
-    variable = variable_of(name)
-    if variable is None or any(tree.contains(loop, binding) for binding in reaching(name)):
+    if not isinstance(value := project.type_of(name), ListOf):
         return False
-    writes = (write for read in variable.reads for write in writes_through(project, read))
-    in_loop_or_function = (
-        tree.contains(loop, w) or scope_of(w).owner is not scope_of(loop).owner for w in writes
-    )
-    return isinstance(project.type_of(name), ListOf) and not any(in_loop_or_function)
+    untouched = Usage(project, nesting(value)[0] or 1)
+    return not is_disturbed(project, tree.statement_of(loop), name, [name], untouched)

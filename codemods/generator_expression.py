@@ -83,10 +83,13 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
     if isinstance(holder, ast.Call) and holder.args[:1] == [node]:
         if consumer in CONSUMERS:
             return consume_in_loop(patch, holder, node)
+        if consumer == "numpy.fromiter" and len(holder.args) + len(holder.keywords) == 2:
+            patch.replace(holder.func, patch.names.of("numpy.array", node))
+            return as_list(patch, node)
         if consumer in TAKE_ALL or getattr(holder.func, "attr", "") in ("join", "extend"):
             as_list(patch, node)
             if consumer == "builtins.list":
-                patch.replace(holder, patch.text(holder)[len("list(") : -1].strip())
+                patch.replace(holder, patch.text(holder).partition("(")[2][:-1].strip())
             return None
     if isinstance(holder, ast.Assign) and isinstance(holder.targets[0], ast.Tuple):
         return as_list(patch, node)

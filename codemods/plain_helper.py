@@ -1,5 +1,5 @@
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from numbafix.analysis import tree
@@ -117,22 +117,39 @@ def rewrite(helper: Function, patch: Patch) -> None:
     for read in helper.all(ast.Name):
         if may_change(project, read):
             raise Decline(f"compiling would freeze `{read.id}`, which changes", read)
-    calls = [site.call for site in project.calls.to(helper)]
-    by_python = project.hidden_callers(helper) or not all(is_native(project, c) for c in calls)
-    if any(not project.is_compiled(use) for use in project.calls.escapes(helper)):
-        # Python can pass only a dispatcher into compiled code.
-        by_python = project.is_public(helper.module, helper.name) or not all(
-            map(project.is_compiled, calls)
+    if draws_unseeded(project, helper):
+        patch.assume(
+            f"`{helper.name}` may draw from Numba's own generator, which Python cannot seed"
         )
-        if by_python:
-            patch.assume(f"Python calls `{helper.name}` only with types that Numba knows")
-        decorator = "numba.njit"
-    else:
-        decorator = "numba.extending.register_jitable" if by_python else "numba.njit"
+    decorator = decorator_for(patch, helper)
     source = helper.module.source
     start = source.line_start(node.lineno)
     line = f"{source.indent(node.lineno)}@{patch.names.of(decorator, node)}\n"
     patch.splice(helper.module, start, start, line)
+
+
+def decorator_for(patch: Patch, helper: Function) -> str:
+    project = patch.project
+    calls = [site.call for site in project.calls.to(helper)]
+    outer = [call for call in calls if function_of(call) is not helper]
+    passed_in = not all(map(project.is_compiled, project.calls.escapes(helper)))
+    if not passed_in and outer == calls:
+        by_python = project.hidden_callers(helper) or not all(is_native(project, c) for c in calls)
+        return "numba.extending.register_jitable" if by_python else "numba.njit"
+    # Only a dispatcher can call itself, or be passed from Python into compiled code.
+    if project.is_public(helper.module, helper.name) or not all(map(project.is_compiled, outer)):
+        patch.assume(f"Python calls `{helper.name}` only with values that Numba treats alike")
+    return "numba.njit"
+
+
+def draws_unseeded(project: Project, helper: Function) -> bool:
+    def drawing(calls: Iterable[ast.Call]) -> list[str]:
+        names = (project.called(call) or "" for call in calls)
+        return [name for name in names if name.startswith(("random.", "numpy.random."))]
+
+    own = drawing(helper.all(ast.Call))
+    compiled = (call for m in project.modules.values() for call in project.cpu_nodes(m, ast.Call))
+    return bool(own) and not any(name.endswith(".seed") for name in own + drawing(compiled))
 
 
 def is_native(project: Project, call: ast.Call) -> bool:

@@ -7,7 +7,7 @@ from numbafix.analysis.certainty import did_run, is_typed
 from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.shapes import shapes_in
+from numbafix.analysis.shapes import is_elementwise, shapes_in
 from numbafix.analysis.type_algebra import kind_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
@@ -44,20 +44,23 @@ EXAMPLE = Example(
     """,
 )
 
-Update = tuple[ast.Name, ast.expr]  # the variable where it is read, and what is combined with it
+Update = tuple[ast.Name, ast.expr]  # a read of the variable, and the value of its statement
+OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
 @rule("scalar-becomes-array", "python", Severity.ERROR, [EXAMPLE])
 def check(project: Project, module: Module) -> Iterator[Problem]:
-    """A variable starts as a number, and a loop adds arrays to it.
+    """A variable starts as a number, and a loop combines arrays with it.
 
     In compiled code a variable has one type, so it has to start as an array. Where the loop never
     runs, the result is then an array of that number.
     """
     for statement in project.cpu_nodes(module, ast.Assign):
-        for start in numbers_assigned(statement):
-            found = list(updates(tree.assigned_targets(start)[0]))
-            if read := next((r for r, operand in found if is_sure(project, r, operand)), None):
+        value = statement.value
+        for start in value.elts if isinstance(value, ast.Tuple) else [value]:
+            targets = tree.assigned_targets(start) if is_number(start) else []
+            found = list(updates(targets[0])) if targets else []
+            if read := next((r for r, value in found if is_sure(project, r, value)), None):
                 yield Problem(
                     start,
                     f"`{read.id}` starts as a number and becomes an array on line {read.lineno},"
@@ -67,105 +70,90 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 )
 
 
-def is_sure(project: Project, read: ast.Name, operand: ast.expr) -> bool:
-    known = [option for option in options(project.type_of(operand)) if option != UNKNOWN]
-    arrays = arrays_in(project, operand)
+def is_number(node: ast.expr) -> bool:
+    unsigned = node.operand if isinstance(node, ast.UnaryOp) else node
+    return type(tree.literal(node)) in (int, float) or getattr(unsigned, "attr", "") == "inf"
+
+
+def updates(target: ast.expr) -> Iterator[Update]:
+    """Each `x += y` or `x = f(x, y)` that sees both the first value and its own."""
+    for read in reads_of(target):
+        match tree.statement_of(read):
+            case ast.AugAssign(written, value=value) | ast.Assign([written], value):
+                if written in reaching(read) and type(tree.literal(value)) is not int:
+                    yield read, value
+
+
+def is_sure(project: Project, read: ast.Name, value: ast.expr) -> bool:
+    known = [option for option in options(project.type_of(value)) if option != UNKNOWN]
+    arrays = [option for option in known if isinstance(option, Array)]
     certain = len(arrays) == len(known) or did_run(project, read)
     return bool(arrays) and certain and is_typed(project, read)
 
 
-def numbers_assigned(statement: ast.Assign) -> Iterator[ast.expr]:
-    value = statement.value
-    for number in value.elts if isinstance(value, ast.Tuple) else [value]:
-        if type(tree.literal(number)) in (int, float) and tree.assigned_targets(number):
-            yield number
-
-
-def updates(target: ast.expr) -> Iterator[Update]:
-    """Each `x += y` or `x = x + y` that sees both the first value and its own."""
-    for read in reads_of(target):
-        match tree.parent(read):
-            case ast.AugAssign(target=written, value=operand) if written is read:
-                if read in reaching(read):
-                    yield read, operand
-            case ast.BinOp(left=left, right=right):
-                own = getattr(tree.statement_of(read), "targets", [None])[0]
-                if own in reaching(read):
-                    yield read, right if left is read else left
-
-
-def arrays_in(project: Project, node: ast.expr) -> list[Array]:
-    return [option for option in options(project.type_of(node)) if isinstance(option, Array)]
-
-
 def rewrite(start: ast.expr, found: list[Update], patch: Patch) -> None:
-    project, statement = patch.project, tree.statement_of(start)
+    project = patch.project
     target, *others = tree.assigned_targets(start)
     if others:
         raise Decline("several variables start from this number")
-    require_plain_accumulator(target, found)
-    kinds = {option for _, operand in found for option in options(project.type_of(operand))}
-    arrays = {(kind.dtype, kind.ndim) for kind in kinds if isinstance(kind, Array)}
-    (dtype, rank), *different = arrays
-    if different or not dtype or not rank or not all(arrays_in(project, u[1]) for u in found):
-        raise Decline("the dtype and the dimensions of what is added are not known, or vary")
-    if any(not isinstance(kind, Array) for kind in kinds - {UNKNOWN}):
-        raise Decline("what is added is a number in some calls")
-    if UNKNOWN in kinds or did_run(project, start):
-        patch.assume(
-            f"what is added is always a {Array(dtype, rank)}", confirmed=UNKNOWN not in kinds
-        )
-    if (kind_of(dtype) or 0) < 2:
-        if dtype not in ("bool", "int64"):
-            raise Decline(f"NumPy would keep adding in {dtype}, and Numba would not")
-        dtype = "int64" if isinstance(tree.literal(start), int) else "float64"
-    if not same_type_after(project, found, dtype, rank):
-        raise Decline("its type changes again in the loop")
-    shapes = [shapes_in(project, operand, statement) for _, operand in found]
-    if None in shapes or not all(map(is_whole_update, found)):
+    require_plain_accumulator(project, target, [read for read, _ in found])
+    dtype, rank = final_type(patch, start, found)
+    own = [read for read, _ in found]
+    shapes = [shapes_in(project, value, tree.statement_of(start), own) for _, value in found]
+    distinct = list(dict.fromkeys(text for texts in shapes for text in texts or ()))
+    if None in shapes:
         shape = "1" if rank == 1 else repr((1,) * rank)  # broadcasts to whatever is added
-        for read, operand in found:
-            grow_out_of_place(patch, read, operand)
+        for read, value in found:
+            if isinstance(update := tree.parent(read), ast.AugAssign):
+                grown = f"{read.id} {OPERATORS[type(update.op)]} {patch.operand(value)}"
+                patch.replace(update, f"{read.id} = {grown}")
+    elif len(distinct) == 1:
+        shape = distinct[0]
     else:
-        distinct = list(dict.fromkeys(text for texts in shapes for text in texts or ()))
-        broadcast = f"{patch.names.of('numpy.broadcast_shapes', start)}({', '.join(distinct)})"
-        shape = distinct[0] if len(distinct) == 1 else broadcast
-    maker = {0: "zeros", 1: "ones"}.get(tree.literal(start), "full")  # type: ignore[call-overload]
-    arguments = [shape, *([patch.text(start)] if maker == "full" else [])]
-    if dtype != "float64" or maker == "full":
+        shape = f"{patch.names.of('numpy.broadcast_shapes', start)}({', '.join(distinct)})"
+    number = tree.literal(start)
+    maker = "zeros" if number == 0 else "ones" if number == 1 else "full"
+    arguments = [shape, patch.text(start)] if maker == "full" else [shape]
+    if dtype != "float64" or (maker == "full" and isinstance(number, int)):
         arguments.append(patch.names.of(f"numpy.{dtype}", start))
     patch.replace(start, f"{patch.names.of(f'numpy.{maker}', start)}({', '.join(arguments)})")
     patch.note(f"If the loop never runs, `{ast.unparse(target)}` is now an array, not a number.")
 
 
-def require_plain_accumulator(target: ast.expr, found: list[Update]) -> None:
-    """A number and an array of it differ in tests, and under a second name."""
-    own = [read for read, _ in found]
-    loops = tree.loops_around(own[0])
+def final_type(patch: Patch, start: ast.expr, found: list[Update]) -> tuple[str, int]:
+    """The dtype and rank that the variable has after any number of turns."""
+    project = patch.project
+    kinds = {option for _, value in found for option in options(project.type_of(value))}
+    arrays = {(kind.dtype, kind.ndim) for kind in kinds if isinstance(kind, Array)}
+    (dtype, rank), *different = arrays
+    if different or not dtype or not rank:
+        raise Decline("the dtype and the dimensions of what is added are not known, or vary")
+    if any(not isinstance(kind, Array) for kind in kinds - {UNKNOWN}):
+        raise Decline("what is added is sometimes a number")
+    if UNKNOWN in kinds or did_run(project, start):
+        kind = Array(dtype, rank)
+        patch.assume(f"what is added is always a {kind}", confirmed=UNKNOWN not in kinds)
+    if (kind_of(dtype) or 0) > 1:
+        return dtype, rank
+    if dtype not in ("bool", "int64"):
+        raise Decline(f"NumPy would keep adding in {dtype}, and Numba would not")
+    divides = any(isinstance(getattr(tree.parent(r), "op", None), ast.Div) for r, _ in found)
+    return "int64" if isinstance(tree.literal(start), int) and not divides else "float64", rank
+
+
+def require_plain_accumulator(project: Project, target: ast.expr, own: list[ast.Name]) -> None:
+    """A number and an array of it differ in tests, in reductions and under a second name."""
+    loops = [loop for loop in tree.loops_around(own[0]) if not tree.contains(loop, target)]
     for read in reads_of(target):
+        holders = [holder for _, holder in tree.lineage(read) if isinstance(holder, ast.expr)]
         holder = tree.parent(read)
-        tested = isinstance(holder, ast.Compare | ast.BoolOp | ast.If | ast.IfExp | ast.While)
-        in_loop = any(
-            tree.contains(loop, read) for loop in loops if not tree.contains(loop, target)
-        )
-        if read not in own and (tested or (in_loop and not isinstance(holder, ast.BinOp))):
+        if isinstance(holder, ast.AugAssign) and read in own:
+            plain = type(holder.op) in OPERATORS
+        elif any(tree.contains(loop, read) for loop in loops):
+            plain = bool(holders) and all(is_elementwise(project, h) for h in holders)
+        else:
+            plain = not isinstance(
+                holder, ast.Compare | ast.BoolOp | ast.If | ast.IfExp | ast.While
+            )
+        if not plain:
             raise Decline("it is also used while it may still be a number", read)
-
-
-def same_type_after(project: Project, found: list[Update], dtype: str, rank: int) -> bool:
-    holders = (tree.statement_of(read) for read, _ in found)
-    values = [holder.value for holder in holders if isinstance(holder, ast.Assign)]
-    kinds = {(kind.dtype, kind.ndim) for value in values for kind in arrays_in(project, value)}
-    return all(kind[0] in (dtype, None) and kind[1] in (rank, None) for kind in kinds)
-
-
-def is_whole_update(update: Update) -> bool:
-    holder = tree.parent(update[0])
-    return isinstance(holder, ast.AugAssign) or isinstance(tree.parent(holder), ast.Assign)
-
-
-def grow_out_of_place(patch: Patch, read: ast.Name, operand: ast.expr) -> None:
-    holder = tree.parent(read)
-    if isinstance(holder, ast.AugAssign):
-        sign = ast.unparse(ast.BinOp(ast.Name("a"), holder.op, ast.Name("b"))).split()[1]
-        patch.replace(holder, f"{read.id} = {read.id} {sign} {patch.operand(operand)}")

@@ -34,6 +34,8 @@ EXAMPLE = Example(
     """,
 )
 
+ORDERLESS = [f"builtins.{name}" for name in ("sorted", "set", "len", "sum", "min", "max")]
+
 
 @rule("set-comprehension", "python", Severity.ERROR, [EXAMPLE])
 def check(project: Project, module: Module) -> Iterator[Problem]:
@@ -58,15 +60,25 @@ def ordered_use(project: Project, node: ast.SetComp) -> ast.AST | None:
     reads = [read for target in tree.assigned_targets(node) for read in reads_of(target)]
     for holder in map(tree.parent, [node, *reads]):
         listed = project.called(holder) in ("builtins.list", "builtins.enumerate", "builtins.zip")
-        if listed and project.called(tree.parent(holder)) != "builtins.sorted":
+        if listed and project.called(tree.parent(holder)) not in ORDERLESS:
             return holder
-        if isinstance(holder, ast.For) and any(map(shows_order, ast.walk(holder))):
+        if isinstance(holder, ast.For) and any(shows_order(n, holder) for n in ast.walk(holder)):
             return holder
+        if isinstance(holder, ast.comprehension) and isinstance(tree.parent(holder), ast.ListComp):
+            if project.called(tree.parent(tree.parent(holder))) not in ORDERLESS:
+                return tree.parent(holder)
         if isinstance(holder, ast.Attribute) and holder.attr == "pop":
             return holder
     return None
 
 
-def shows_order(node: ast.AST) -> bool:
+def shows_order(node: ast.AST, loop: ast.For) -> bool:
+    """All but adding up, taking extremes, and writing at the place that the item names."""
+    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+        adds = isinstance(tree.parent(node), ast.AugAssign)
+        return not adds and not any(tree.same(n, loop.target) for n in tree.find(node, ast.Name))
+    if isinstance(node, ast.Name) and (value := tree.assigned_value(node)):
+        outlives = any(not tree.contains(loop, read) for read in reads_of(node))
+        return outlives and getattr(getattr(value, "func", None), "id", "") not in ("min", "max")
     name = getattr(node, "attr", None) or getattr(node, "id", None)
     return name in ("append", "print") or isinstance(node, ast.Break | ast.Return)

@@ -13,6 +13,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper, replace_operand
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
+from numbafix.values import Array, options
 
 EXAMPLE = Example(
     """
@@ -55,10 +56,21 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """A call does not compile as it is spelled, and an equal one does.
 
     These are `np.clip` of a number, `np.matmul`, `.round()`, `np.array` of an array, `ddof=`,
-    `endpoint=False`, a random draw that gives `size=` but omits other parameters, and Python's
-    `any` or `all` of an array.
+    `endpoint=False`, `axis=` in `np.diff` and `np.flip`, a random draw that gives `size=` but omits
+    other parameters, and Python's `any` or `all` of an array.
     """
-    names = {"clip", "matmul", "round", "array", "std", "var", "linspace", *DEFAULTS}
+    names = {
+        "clip",
+        "matmul",
+        "round",
+        "array",
+        "std",
+        "var",
+        "linspace",
+        "diff",
+        "flip",
+        *DEFAULTS,
+    }
     for call in numpy_calls(project, module, names):
         if found := respelling(project, call):
             yield Problem(call.node, f"Numba does not compile {found[0]}.", *found[1:])
@@ -88,6 +100,8 @@ def respelling(project: Project, call: NumpyCall) -> Respelling | None:
             return "`ddof=`", "Rescale the variance.", partial(spread, call)
         case "linspace" if call.argument(3, "endpoint") and len(given) == 4:
             return "`endpoint=`", "Take one more point, and drop it.", partial(linspace, call)
+        case "diff" | "flip" if call.argument(None, "axis") and len(given) == 2:
+            return f"`axis=` in {call.label}", "Write it with slices.", partial(sliced, call)
         case name if name in DEFAULTS and call.argument(None, "size"):
             if len(given) <= len(DEFAULTS[name]):
                 return "`size=` without the other parameters", "Give them all.", partial(draw, call)
@@ -138,6 +152,22 @@ def linspace(call: NumpyCall, patch: Patch) -> None:
     ends = ", ".join(map(patch.item, call.node.args[:2]))
     rest = f"{patch.item(count)})" if endpoint else f"{patch.operand(count)} + 1)[:-1]"
     patch.replace(call.node, f"{patch.text(call.node.func)}({ends}, {rest}")
+
+
+def sliced(call: NumpyCall, patch: Patch) -> None:
+    subject, axis = call.given[0], tree.literal(call.given[1])
+    found = options(patch.project.type_of(subject))
+    if not isinstance(axis, int) or axis < -1:
+        raise Decline("`axis` is not a constant from -1 on")
+    if not all(isinstance(o, Array) and o.dtype not in (None, "bool") for o in found):
+        patch.assume(f"`{ast.unparse(subject)}` is an array of numbers")
+    start = f"{patch.operand(subject)}[{':, ' * axis if axis >= 0 else '..., '}"
+    if call.name == "flip":
+        patch.replace(call.node, f"{start}::-1]")
+    elif tree.is_simple(subject):
+        replace_operand(patch, call.node, f"{start}1:] - {start}:-1]")
+    else:
+        raise Decline("its argument would be computed twice; give that a name first")
 
 
 def draw(call: NumpyCall, patch: Patch) -> None:

@@ -51,7 +51,9 @@ def is_typed(project: Project, node: ast.AST) -> bool:
     function = function_of(node)
     if function is None or did_compile(project, node) or not _gets_compiled(project, function):
         return False
-    return bool(rejections_at(project, node)) or not any(map(_is_static, tests_before(node)))
+    return bool(rejections_at(project, node)) or not any(
+        _is_static(project, test) for test in tests_before(node)
+    )
 
 
 def rejections_at(project: Project, node: ast.AST) -> list[Rejection]:
@@ -122,7 +124,8 @@ def tests_before(node: ast.AST) -> Iterator[ast.expr]:
         if isinstance(child, ast.stmt) and hasattr(holder, "body"):
             block = tree.block_of(child)
             for earlier in block[: block.index(child)]:
-                yield from _tests_of_exits(earlier)
+                if isinstance(earlier, ast.If):
+                    yield from _tests_of_exits(earlier)
 
 
 def _tests_of_exits(statement: ast.stmt) -> Iterator[ast.expr]:
@@ -135,13 +138,14 @@ def _tests_of_exits(statement: ast.stmt) -> Iterator[ast.expr]:
             yield from _tests_of_exits(statement.orelse[0])
 
 
-def _is_static(test: ast.expr) -> bool:
+@remembered
+def _is_static(project: Project, test: ast.expr) -> bool:
     """Whether Numba may settle a test while it compiles."""
     match test:
         case ast.BoolOp(values=operands):
-            return any(map(_is_static, operands))
+            return any(_is_static(project, operand) for operand in operands)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return _is_static(operand)
+            return _is_static(project, operand)
         case ast.Compare(left=left, comparators=[right]):
             with_none = None in (tree.literal(left), tree.literal(right))
             return with_none or (_is_constant(left) and _is_constant(right))

@@ -1,6 +1,7 @@
 """The shape of an array expression, in terms of what is known at an earlier statement."""
 
 import ast
+from collections.abc import Sequence
 
 from numbafix.analysis import tree
 from numbafix.analysis.flow import dominates, reaching, sole_value
@@ -11,36 +12,36 @@ from numbafix.analysis.scopes import variable_of
 from numbafix.analysis.type_algebra import number_dtype
 
 
-def shapes_in(project: Project, node: ast.expr, at: ast.stmt, depth: int = 0) -> list[str] | None:
+def shapes_in(
+    project: Project, node: ast.expr, at: ast.stmt, ignored: Sequence[ast.expr], depth: int = 0
+) -> list[str] | None:
     """Expressions, valid at `at`, whose broadcast is the shape of `node`; None if unknown."""
-    if number_dtype(project.type_of(node)):
+    if node in ignored or number_dtype(project.type_of(node)):
         return []
-    if depth > 20:
-        return None
     if isinstance(node, ast.Name) and _is_settled(node, at):
         return [f"{node.id}.shape"] if is_array(project.type_of(node)) else None
     if row := _shape_of_row(project, node, at):
         return [row]
-    found: list[str] = []
-    for operand in _operands(project, node):
-        shapes = shapes_in(project, operand, at, depth + 1)
-        if shapes is None:
-            return None
-        found += shapes
-    return list(dict.fromkeys(found)) or None
+    operands = _operands(project, node) if depth < 20 else []
+    found = [shapes_in(project, operand, at, ignored, depth + 1) for operand in operands]
+    if not found or None in found:
+        return None
+    return list(dict.fromkeys(shape for shapes in found for shape in shapes or ()))
+
+
+def is_elementwise(project: Project, node: ast.AST) -> bool:
+    if isinstance(node, ast.BinOp | ast.UnaryOp):
+        return not isinstance(node.op, ast.MatMult | ast.Not)
+    return (project.called(node) or "").removeprefix("numpy.") in ELEMENTWISE
 
 
 def _operands(project: Project, node: ast.expr) -> list[ast.expr]:
-    match node:
-        case ast.Name():
-            return [value] if (value := sole_value(node)) else []
-        case ast.BinOp(left=left, op=operator, right=right):
-            return [] if isinstance(operator, ast.MatMult) else [left, right]
-        case ast.UnaryOp(operand=operand):
-            return [operand]
-        case ast.Call() if (project.called(node) or "").removeprefix("numpy.") in ELEMENTWISE:
-            return node.args
-    return []
+    if value := sole_value(node):
+        return [value]
+    if not is_elementwise(project, node):
+        return []
+    parts = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+    return [part for part in parts if isinstance(part, ast.expr)]
 
 
 def _shape_of_row(project: Project, node: ast.expr, at: ast.stmt) -> str | None:

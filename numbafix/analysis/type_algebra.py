@@ -130,6 +130,15 @@ def item_of(value: Type) -> Type:
     return each(value, one)
 
 
+def nesting(value: Type) -> tuple[int, Type]:
+    """How many levels of plain list there are, and what the innermost holds."""
+    levels = 0
+    while (found := options(value)) and any(isinstance(o, ListOf) and not o.typed for o in found):
+        value = join_all(o.item if isinstance(o, ListOf) else UNKNOWN for o in found)
+        levels += 1
+    return levels, value
+
+
 def part_at(value: Type, position: int) -> Type:
     """The item at a constant position, which for a tuple has a type of its own."""
 

@@ -23,7 +23,7 @@ OLD = Target((0, 58), (1, 23))
         "return a.T.reshape(-1), np.reshape(a[::2], 8), np.sum((x, x)), np.sqrt([x, 4.0])",
         """
         points = np.linspace(0, 1, 4, endpoint=False)
-        return points, a.round(1), np.array(k), k.std(ddof=1), all(k)
+        return points, a.round(1), np.array(k), k.std(ddof=1), all(k), np.diff(a, axis=1)
         """,
     ],
 )

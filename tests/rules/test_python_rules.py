@@ -19,14 +19,16 @@ SCALE = "SCALE = 2\ndef scaled(v):\n    return SCALE * v\n"
         """
         x = sum((x * v for v in k), x)
         rows = sum(row for row in a)
-        return x, rows, min((v for v in k if v > 5), default=-1), sorted(-v for v in range(n))
+        return x, rows, min((v for v in k if v > 5), default=-1), np.fromiter((-v for v in k), int)
         """,
         """
-        total, scale = 0, 1
+        total, scale, speed, top = 0, 1, 0, -np.inf
         for i in range(n):
             total += np.roll(a[i], 1)
-            scale = scale * k
-        return total, scale
+            scale /= k + 1
+            speed = 0.9 * speed - x * a[i]
+            top = np.maximum(top, a[:, i])
+        return total, scale, speed, top
         """,
         """
         print(f"{x} of {n}")  # as text
@@ -73,6 +75,8 @@ def handler(statement, caught):
         (kernel("lazy = (v for v in k)\nk[0] = 1\nreturn sum(lazy)"), "may take them later"),
         (kernel("return max((v for v in k), key=abs)"), "`key`"),
         (kernel("return list({v % 2 for v in k})"), "another order"),
+        (kernel("for v in {-v for v in k}:\n    n = 2 * n + v\nreturn n"), "another order"),
+        (kernel("return g()", above="def g():\n    return np.random.rand()"), "cannot seed"),
         (kernel("t = 0\nfor r in a:\n    last = t\n    t += r\nreturn last"), "still be a number"),
         (kernel("v = [x]\nprint(v, end='')"), "the list `v`"),
         (kernel("print(np.random.rand(), end='')"), "side effects"),
