@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.certainty import did_run, typed_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_types import as_array
@@ -27,6 +27,17 @@ def __NAME__(rows, dtype):
         for j, item in enumerate(row):
             table[i, j] = item
     return table
+'''
+STACKED = '''
+@<numba.njit>
+def __NAME__(arrays, dtype):
+    """What np.array makes of a list of arrays."""
+    stack = <numpy.empty>((len(arrays),) + arrays[0].shape, dtype)
+    for i, array in enumerate(arrays):
+        if array.shape != arrays[0].shape:
+            raise ValueError("the arrays differ in shape")
+        stack[i] = array
+    return stack
 '''
 
 EXAMPLE = Example(
@@ -140,7 +151,8 @@ def copy_rows(call: ast.Call, patch: Patch) -> None:
     kind = patch.project.type_of(rows)
     dtype, rank = as_array(kind)
     given = tree.argument(call, 1, "dtype")
-    if rank != 2:
+    stacked = rank is not None and rank > 2 and isinstance(item_of(kind), Array)
+    if rank != 2 and not stacked:
         raise Decline("the rows are not known to be flat")
     if not given and dtype in (None, "bigint"):
         raise Decline("the type of the items is not known; --run would show it")
@@ -148,6 +160,10 @@ def copy_rows(call: ast.Call, patch: Patch) -> None:
         for written in [getattr(sole_value(rows) or rows, "elt", None), *appended_rows(rows)]:
             if isinstance(written, ast.Tuple):  # a mixed tuple cannot be iterated, but a list can
                 patch.replace(written, f"[{', '.join(map(patch.item, written.elts))}]")
+    if stacked:
+        patch.assume("the list of arrays is never empty", confirmed=did_run(patch.project, call))
     spelled = patch.text(given) if given else numpy_dtype(patch, dtype or "", call)
-    helper = patch.names.helper("_array_from_rows", HELPER, call)
+    helper = patch.names.helper(
+        *(("_stacked", STACKED) if stacked else ("_array_from_rows", HELPER)), call
+    )
     patch.replace(call, f"{helper}({patch.item(rows)}, {spelled})")

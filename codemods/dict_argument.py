@@ -7,7 +7,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.usage import usage_of
 from numbafix.model import Severity
-from numbafix.rewrite.aliasing import require_unshared
+from numbafix.rewrite.aliasing import require_settled, require_unshared
 from numbafix.rewrite.conversions import convert_arguments
 from numbafix.rewrite.dict_fields import can_pass_fields, pass_fields
 from numbafix.rewrite.patch import Patch
@@ -65,6 +65,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 def convert(found: PlainArgument, patch: Patch) -> None:
     usage = usage_of(patch.project, [found.parameter], 1)
     if can_pass_fields(patch.project, found, usage):
+        require_settled(patch, found, 1)
         pass_fields(patch, found, usage)
     elif isinstance(found.value, DictOf):
         require_unshared(patch, found, usage)

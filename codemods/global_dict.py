@@ -17,7 +17,8 @@ from numbafix.rewrite.typed_dicts import dict_conversion, entry_types
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import FLOAT, DictOf, ListOf
 
-SMALL = 32  # entries that are cheaper to rebuild on each call than to pass as a typed dict
+# Entries that are cheap enough to rebuild on each call; fewer if a loop makes the calls.
+SMALL, TINY = 32, 8
 
 EXAMPLE = Example(
     """
@@ -106,8 +107,10 @@ def can_rebuild(project: Project, found: PlainGlobal) -> bool:
     ):
         return False
     readers = list(filter(None, map(function_of, found.reads)))
-    calls = (site.call for reader in readers for site in project.calls.to(reader))
-    cheap = len(value.keys) <= SMALL and not any(map(project.is_compiled, calls))
+    calls = [site.call for reader in readers for site in project.calls.to(reader)]
+    cheap = len(value.keys) <= (TINY if any(map(tree.loops_around, calls)) else SMALL) and not any(
+        map(project.is_compiled, calls)
+    )
     return cheap or (len(value.keys) <= 1000 and any(map(project.hidden_callers, readers)))
 
 

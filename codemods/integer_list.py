@@ -6,11 +6,10 @@ from numbafix.analysis import tree
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.stores import stores_after
-from numbafix.analysis.type_algebra import has_fractions
+from numbafix.analysis.type_algebra import has_fractions, nesting
 from numbafix.analysis.usage import usage_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.list_forms import nesting
 from numbafix.rewrite.local_dicts import as_float
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -92,5 +91,17 @@ def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:
     levels = nesting(patch.project.type_of(target))[0]
     if index := usage_of(patch.project, [target], levels).index_use():
         raise Decline("the list also holds integers that are needed as such", index)
+    slots: dict[object, bool] = {}
+    for store in stores_after(patch.project.calls, target):
+        update = tree.parent(store.node)
+        added = (
+            update.value
+            if isinstance(update, ast.AugAssign) and isinstance(update.op, ast.Add)
+            else None
+        )
+        fractional = has_fractions(patch.project.type_of(store.value or added or store.node))
+        slots[tree.literal(store.key)] = slots.get(tree.literal(store.key), False) or fractional
+    if ... not in slots and not all(slots.values()):
+        raise Decline("some of its places hold counts, which would turn into floats")
     for seed in seeds:
         patch.replace(seed, as_float(patch, seed))

@@ -1,18 +1,21 @@
+import ast
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from numbafix.analysis import tree
 from numbafix.analysis.arguments import PlainArgument, plain_arguments
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import has_fractions, number_dtype
+from numbafix.analysis.sharing import sources
+from numbafix.analysis.type_algebra import has_fractions, nesting, number_dtype
 from numbafix.analysis.usage import usage_of
 from numbafix.model import Severity
 from numbafix.rewrite import list_idioms
 from numbafix.rewrite.aliasing import require_unshared
 from numbafix.rewrite.conversions import Conversion, convert_arguments
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.list_forms import Shape, choose_form, nesting
+from numbafix.rewrite.list_forms import Shape, choose_form
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.signatures import redeclare
 from numbafix.rule import Example, Problem, rule
@@ -132,6 +135,10 @@ def convert(found: PlainArgument, patch: Patch) -> None:
         form = replace(
             form, shape=Shape.TYPED
         )  # closer to a list, so the function can stay as it is
+    made = (source for a in found.arguments for source in sources(project, a) or ())
+    for number in (n for s in made for n in tree.find(s, ast.Constant) if form.dtype == "float64"):
+        if isinstance(number.value, int) and number.value > 2**53:
+            raise Decline("it mixes floats with an integer that a float would round", number)
     jit = project.jit(found.function)
     if jit and jit.signatures:
         form = replace(form, dtype=number_dtype(form.item))

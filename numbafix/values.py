@@ -115,6 +115,8 @@ class OneOf(Type):
         return " or ".join(map(str, self.options))
 
 
+_MAX_OPTIONS = 8  # more alternatives than this say nothing, and cost much
+
 UNKNOWN = Unknown()
 NOTHING = Nothing()
 BOOL = Scalar("bool")
@@ -156,6 +158,8 @@ def _join_two(left: Type, right: Type) -> Type:
                 break
         else:
             found.append(option)
+    if len(found) > _MAX_OPTIONS:
+        return UNKNOWN
     return found[0] if len(found) == 1 else OneOf(tuple(sorted(found, key=repr)))
 
 

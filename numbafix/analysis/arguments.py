@@ -10,7 +10,7 @@ from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, variable_of
-from numbafix.values import NONE, NOTHING, UNKNOWN, ListOf, Scalar, Type, join_all, options
+from numbafix.values import NONE, NOTHING, UNKNOWN, DictOf, ListOf, Scalar, Type, join_all, options
 
 _ARRAY_ATTRIBUTES = ("shape", "size", "ndim", "dtype", "T", "astype", "reshape")
 
@@ -80,6 +80,9 @@ def _plain_argument(
             certain = certain or len(plain) == len([o for o in options(passed) if o != NONE])
     hidden = project.calls.escapes(function) or any(site.opaque for site in sites) or not sites
     unseen = shown and bool((seen and seen.called_from_outside) or (hidden and not passing))
+    if kind is DictOf and passing:  # a solver or `map` that is handed the function gets dicts too
+        receivers = (project.called(tree.parent(e)) for e in project.calls.escapes(function))
+        unseen = unseen or any(name and not name.startswith("numba.") for name in receivers)
     if not passing and not unseen:
         return None
     passed = join_all(project.type_of(a) for site in passing if (a := site.argument(parameter)))

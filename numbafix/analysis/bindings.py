@@ -74,8 +74,18 @@ class BindingTypes:
     def _member(self, target: ast.AST) -> Type:
         holder = tree.parent(target)
         if isinstance(holder, ast.AnnAssign) and isinstance(scope_of(holder).node, ast.ClassDef):
-            return annotated(self._types.names, holder.annotation)  # a field: any caller sets it
+            return self._field(holder.annotation)  # any caller sets it
         return self._types.of(target)
+
+    def _field(self, annotation: ast.expr) -> Type:
+        """A field that spells out its items is believed to be a plain container."""
+        if isinstance(annotation, ast.Subscript):
+            name, inner = self._types.names.qualified(annotation.value), annotation.slice
+            if name in ("builtins.list", "typing.List"):
+                return ListOf(self._field(inner))
+            if name in ("builtins.dict", "typing.Dict") and isinstance(inner, ast.Tuple):
+                return DictOf(self._field(inner.elts[0]), self._field(inner.elts[-1]))
+        return annotated(self._types.names, annotation)
 
     def _given(self, target: ast.expr) -> Type:
         types, holder = self._types, tree.parent(target)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
+import json
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from numbafix.analysis import numpy_types, tree
 from numbafix.analysis.declared import dtype_named, numba_type
 from numbafix.analysis.flow import sole_value
-from numbafix.analysis.type_algebra import binary, each, item_of, number_dtype, part_at
+from numbafix.analysis.type_algebra import binary, each, item_of, number_dtype, of_constant, part_at
 from numbafix.values import (
     BIGINT,
     BOOL,
@@ -71,6 +72,8 @@ def of_function(types: Inference, name: str, call: ast.Call) -> Type:
             return numpy_types.of_function(types, rest, call)
         case "math":
             return FLOAT
+        case "json" if rest == "loads" and call.args:
+            return _of_json(tree.literal(sole_value(call.args[0]) or call.args[0]))
         case "numba":
             return _of_numba(types, rest, call)
         case "builtins" | "collections" | "copy":
@@ -125,6 +128,20 @@ def iterated(types: Inference, node: ast.expr) -> Type:
     return item_of(types.of(node))
 
 
+def _of_json(text: object) -> Type:
+    def described(value: object) -> Type:
+        if isinstance(value, list):
+            return ListOf(join_all(map(described, value)))
+        if isinstance(value, dict):
+            return DictOf(STR, join_all(map(described, value.values())))
+        return of_constant(value)
+
+    try:
+        return described(json.loads(text)) if isinstance(text, str) else UNKNOWN
+    except ValueError:
+        return UNKNOWN
+
+
 def _viewed(mapping: Type, view: str) -> Type:
     if not isinstance(mapping, DictOf):
         return UNKNOWN
@@ -152,13 +169,16 @@ def _of_builtin(types: Inference, name: str, call: ast.Call) -> Type:
                 first if isinstance(first, DictOf) else DictOf(part_at(items, 0), part_at(items, 1))
             )
             return join(
-                replace(given, typed=False), DictOf(STR if call.keywords else NOTHING, named)
+                replace(given, typed=False, has_default=False),
+                DictOf(STR if call.keywords else NOTHING, named),
             )
         case "dict.fromkeys":
             return DictOf(items, types.of(arguments[1]) if arguments[1:] else NONE)
         case "defaultdict" if len(arguments) == 1:
             made = {"int": INT, "float": FLOAT, "list": ListOf(NOTHING)}
-            return DictOf(NOTHING, made.get(ast.unparse(arguments[0]), UNKNOWN))
+            return DictOf(NOTHING, made.get(ast.unparse(arguments[0]), UNKNOWN), has_default=True)
+        case "Counter":
+            return DictOf(items, INT, has_default=True)
         case "abs" | "copy" | "deepcopy":
             return FLOAT if first == COMPLEX and name == "abs" else first
         case "round":

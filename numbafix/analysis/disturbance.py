@@ -3,7 +3,7 @@
 import ast
 
 from numbafix.analysis import tree
-from numbafix.analysis.effects import effects, reachable
+from numbafix.analysis.effects import MUTATING_METHODS, PURE_METHODS, effects, reachable
 from numbafix.analysis.flow import dominates, may_follow, reaching
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, scope_of
@@ -54,17 +54,8 @@ def is_disturbed(
     replaced = usage_of(project, own, kernel.levels).uses
     nearby = usage_of(project, [node for node in mentions if node not in own], kernel.levels).uses
     everywhere = usage_of(project, made or [], kernel.levels).uses
-    called = {
-        f
-        for call in tree.find(region, ast.Call)
-        for site in project.calls.targets(call)
-        for f in reachable(project, site.function)
-    }
     inside = [
-        use
-        for use in everywhere
-        if use not in replaced
-        and (tree.contains(region, use.node) or function_of(use.node) in called)
+        use for use in everywhere if use not in replaced and may_run(project, region, use.node)
     ]
     for use in [*nearby, *inside]:
         if (
@@ -82,6 +73,35 @@ def is_disturbed(
         bool(kernel.writes)
         or not all(_is_harmless(project, e, argument) for e in effects(project, region))
     )
+
+
+def may_run(project: Project, region: ast.AST, node: ast.AST) -> bool:
+    """Whether running `region` may run `node`, directly, by a call, or through a callback."""
+    if tree.contains(region, node):
+        return True
+    scope = scope_of(node)
+    if scope.owner is scope_of(region).owner and not isinstance(scope.node, ast.Lambda):
+        return False
+    calls = list(tree.find(region, ast.Call))
+    called = {
+        f for c in calls for s in project.calls.targets(c) for f in reachable(project, s.function)
+    }
+    calls += [call for function in called for call in function.all(ast.Call)]
+    return scope.owner in called or (
+        scope.parent is not None and any(_is_callback(project, c) for c in calls)
+    )
+
+
+def _is_callback(project: Project, call: ast.Call) -> bool:
+    if any(
+        isinstance(a, ast.Lambda) or project.calls.functions(a)
+        for a in call.args
+        if not isinstance(a, ast.Call)
+    ):
+        return True
+    if project.called(call) or project.calls.targets(call):
+        return False
+    return getattr(call.func, "attr", None) not in MUTATING_METHODS | PURE_METHODS
 
 
 def _is_lost(use: Use) -> bool:

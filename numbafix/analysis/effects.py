@@ -12,7 +12,7 @@ MUTATING_METHODS = frozenset(
     """append extend insert pop remove clear sort reverse add discard update setdefault popitem
     fill resize put itemset""".split()
 )
-_PURE_METHODS = frozenset(
+PURE_METHODS = frozenset(
     """copy index count get items keys values sum min max mean std var dot astype reshape ravel
     flatten tolist any all argmin argmax argsort cumsum prod round transpose nonzero item
     split strip splitlines lower upper join format startswith endswith""".split()
@@ -85,7 +85,7 @@ def _of_call(project: Project, call: ast.Call, active: tuple[Function, ...]) -> 
                 for statement in site.function.node.body:
                     yield from effects(project, statement, (*active, site.function))
     elif not isinstance(call.func, ast.Attribute) or (
-        call.func.attr not in _PURE_METHODS and not (active and _is_own(call.func.value))
+        call.func.attr not in PURE_METHODS and not (active and _is_own(call.func.value))
     ):
         yield call
 

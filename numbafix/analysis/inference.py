@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from numbafix.analysis.project import Project
 
 _MAX_DEPTH = 100  # of questions that wait on each other; past it the answer is UNKNOWN
+_MAX_WORK = 400  # nodes for one question; past it, no further caller or attribute is followed
 _MAX_ROUNDS = 6
 
 
@@ -73,9 +74,17 @@ class Inference:
             return self._guesses.get(node, NOTHING)
         if not self._open:
             return self._solve(node)
-        return self._evaluate(node) if len(self._open) < _MAX_DEPTH else UNKNOWN
+        far = isinstance(node, ast.arg | ast.Attribute) and len(self._this_round) > _MAX_WORK
+        return UNKNOWN if far or len(self._open) >= _MAX_DEPTH else self._evaluate(node)
 
     def iterated(self, node: ast.expr) -> Type:
+        sites = self.project.calls.targets(node) if isinstance(node, ast.Call) else []
+        if len(sites) == 1 and sites[0].function.is_generator:
+            yields = sites[0].function.own(ast.Yield, ast.YieldFrom)
+            return join_all(
+                self.of(y.value) if isinstance(y, ast.Yield) and y.value else UNKNOWN
+                for y in yields
+            )
         return builtin_types.iterated(self, node)
 
     def class_of(self, value: Type) -> Scope | None:
@@ -102,8 +111,7 @@ class Inference:
                 if not moved:
                     break
             else:  # still growing, like a list that is nested in itself
-                self._settled.update(dict.fromkeys(moved, UNKNOWN))
-                self._this_round = {node: UNKNOWN}
+                self._this_round = dict.fromkeys(self._this_round, UNKNOWN)
         except RecursionError:
             self._this_round = {node: UNKNOWN}
         self._settled.update(self._this_round)

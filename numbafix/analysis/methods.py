@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
+from numbafix.analysis.flow import reads_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, Scope, function_made_by, function_of, variable_of
 from numbafix.values import UNKNOWN, Instance, options
@@ -40,11 +41,12 @@ class MethodUse:
     accesses: list[Access]
     calls: list[MethodCall]
     escapes: list[ast.AST]  # where the object itself is needed
+    objects: dict[ast.arg, Scope]  # further parameters that are plain objects, with their classes
 
 
 def method_use(project: Project, method: Function) -> MethodUse:
-    use = MethodUse([], [], [])
-    for name, root, cls in _roots(project, method):
+    use = MethodUse([], [], [], _object_parameters(project, method))
+    for name, root, cls in _roots(project, method, use.objects):
         first = tree.parent(name)
         if not isinstance(first, ast.Attribute):
             use.escapes.append(name)
@@ -95,12 +97,30 @@ def foreign_object(project: Project, node: ast.expr) -> str | None:
     )
 
 
-def _roots(project: Project, method: Function) -> Iterator[tuple[ast.Name, str, Scope]]:
+def _object_parameters(project: Project, method: Function) -> dict[ast.arg, Scope]:
+    found = {}
+    for parameter in method.parameters[1:] if method.receiver else ():
+        if any(isinstance(tree.parent(read), ast.Attribute) for read in reads_of(parameter)):
+            passed = (site.argument(parameter) for site in project.calls.to(method))
+            classes = [project.calls.instance_of(value) for value in passed if value]
+            classes += map(project.types.class_of, options(project.type_of(parameter)))
+            if (cls := next(filter(None, classes), None)) and not is_typed_by_numba(project, cls):
+                found[parameter] = cls
+    return found
+
+
+def _roots(
+    project: Project, method: Function, objects: dict[ast.arg, Scope]
+) -> Iterator[tuple[ast.Name, str, Scope]]:
     own = variable_of(method.receiver) if method.receiver else None
     family = {cls.node: cls for cls in project.classes.lineage(method.parent)}
     for name in sorted(method.all(ast.Name), key=tree.start):
         if own and variable_of(name) is own:
             yield name, "self", method.parent
+        elif cls := next(
+            (c for p, c in objects.items() if variable_of(p) is variable_of(name)), None
+        ):
+            yield name, name.id, cls
         elif (
             function_of(name) and (origins := project.names.origins(name)) and origins[0] in family
         ):

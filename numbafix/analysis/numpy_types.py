@@ -118,7 +118,11 @@ def of_attribute(array: Array, name: str) -> Type:
         case "size" | "ndim" | "itemsize":
             return INT
         case "T":
-            return array if array.ndim == 1 else Array(array.dtype, array.ndim, None)
+            return (
+                array
+                if array.ndim == 1
+                else Array(array.dtype, array.ndim, False if array.contiguous else None)
+            )
     return UNKNOWN
 
 

@@ -1,6 +1,7 @@
 """Where a container was made, and whether two names, or two rows, can be one object."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
@@ -21,12 +22,14 @@ class RowSharing:
     at: ast.AST
 
 
-def sources(project: Project, node: ast.expr) -> list[ast.expr] | None:
+def sources(
+    project: Project, node: ast.expr, is_source: Callable[[ast.expr], bool] | None = None
+) -> list[ast.expr] | None:
     """The expressions that made the container; None if some are out of sight."""
     found: list[ast.expr] = []
     pending = [node]
     for value in pending:
-        if is_new(project, value):
+        if is_source(value) if is_source else is_new(project, value):
             found.append(value)
             continue
         earlier = _earlier(project, value)

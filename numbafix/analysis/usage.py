@@ -41,6 +41,7 @@ _METHODS = {
     **dict.fromkeys(("index", "count", "copy"), Does.VALUE),
     **dict.fromkeys(("get", "keys", "values", "items"), Does.READ),
 }
+_REFLECTION = frozenset("vars __dict__ getattr asdict astuple dataclass pickle".split())
 _BUILTINS = {
     **dict.fromkeys("sum min max sorted list set tuple dict any all".split(), Does.CONSUME),
     **dict.fromkeys(("print", "str", "repr"), Does.VALUE),
@@ -281,6 +282,8 @@ def _attribute_readers(project: Project, target: ast.Attribute) -> list[ast.expr
     modules = {
         m: None for c in project.classes.family(cls) for m in project.graph.dependents(c.module)
     }
+    if any(module.words & _REFLECTION for module in modules):
+        return None
     mentions = (node for module in modules for node in module.mentions(target.attr))
     return [
         node

@@ -1,9 +1,12 @@
 """A conversion copies. These checks decline where a write would then miss its other name."""
 
 import ast
+from collections.abc import Sequence
 
 from numbafix.analysis import tree
 from numbafix.analysis.arguments import PlainArgument
+from numbafix.analysis.disturbance import may_run
+from numbafix.analysis.effects import has_effects
 from numbafix.analysis.flow import reaching
 from numbafix.analysis.sharing import may_be_same, shared_rows, sources
 from numbafix.analysis.usage import Does, Usage, usage_of
@@ -15,6 +18,7 @@ from numbafix.values import UNKNOWN, DictOf, ListOf, SetOf, options
 def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> None:
     project, name = patch.project, found.parameter.arg
     seen = project.seen(found.function)
+    require_settled(patch, found, usage.levels)
     for other in found.function.parameters:
         kinds = options(project.type_of(other))
         if other is found.parameter or not any(
@@ -49,6 +53,23 @@ def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> None:
             _require_unnamed_rows(patch, found, usage)
 
 
+def require_settled(patch: Patch, found: PlainArgument, levels: int) -> None:
+    """The container is now read as its argument is evaluated, so no later one may change it."""
+    project = patch.project
+    for site, argument in zip(found.sites, found.arguments, strict=True):
+        given = [*site.call.args, *(keyword.value for keyword in site.call.keywords)]
+        later = [
+            a for a in given if tree.start(a) > tree.start(argument) and has_effects(project, a)
+        ]
+        if later:
+            starts: Sequence[ast.AST] = sources(project, argument) or [
+                o for o in project.names.origins(argument) if isinstance(o, ast.AST)
+            ]
+            for write in usage_of(project, starts, levels).writes:
+                if any(may_run(project, other, write.node) for other in later):
+                    raise Decline("a later argument of the same call changes it", write.node)
+
+
 def _require_unnamed_rows(patch: Patch, found: PlainArgument, usage: Usage) -> None:
     """Rows that move come back as new lists, which a name for an old one would not see."""
     project = patch.project
@@ -75,7 +96,10 @@ def _require_separate_rows(patch: Patch, found: PlainArgument) -> None:
     sharing = [shared_rows(patch.project, argument) for argument in found.arguments]
     for shared in filter(None, sharing):
         if shared.certain:
-            raise Decline(f"`{name}` is changed, and one row is held in several places", shared.at)
+            raise Decline(
+                f"`{name}` is changed, and a row is held in several places or names",
+                shared.at,
+            )
     if seen and name in seen.aliased:
         raise Decline(f"`{name}` is changed, and the run showed one row in several places")
     if any(sharing) or found.unseen:

@@ -27,7 +27,7 @@ def hoisting_obstacle(project: Project, node: ast.expr) -> str | None:
     if any(has_effects(project, other) for other in earlier):
         return "something with side effects is evaluated before it in the same statement"
     if has_effects(project, node) and not all(map(_is_fixed, earlier)):
-        return "it has side effects, and other values are read before it in the same statement"
+        return "the same statement first reads values that this could change"
     return None
 
 

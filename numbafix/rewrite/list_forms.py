@@ -7,8 +7,9 @@ from enum import Enum, auto
 from numbafix.analysis import tree
 from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.methods import is_typed_by_numba
-from numbafix.analysis.type_algebra import has_fractions, kind_of, number_dtype
-from numbafix.analysis.usage import Does, Usage
+from numbafix.analysis.sharing import sources
+from numbafix.analysis.type_algebra import has_fractions, kind_of, nesting, number_dtype
+from numbafix.analysis.usage import Does, Usage, usage_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.type_names import numba_type, numpy_dtype, storable
@@ -40,6 +41,14 @@ _TYPED_LIST = '''
 def __NAME__(items, item_type):
     """A list that Numba accepts. An empty one has to be told its type."""
     return <numba.typed.List>(items) if items else <numba.typed.List>.empty_list(item_type)
+'''
+_TYPED_VIEWS = '''
+def __NAME__(arrays, array_type):
+    """A list that Numba accepts, although the arrays differ in layout."""
+    typed = <numba.typed.List>.empty_list(array_type)
+    for array in arrays:
+        typed.append(array)
+    return typed
 '''
 
 
@@ -102,17 +111,13 @@ class ListForm:
             plain = f"[{self._typed(patch, 'row', item, at)} for row in {plain}]"
         elif self.dtype == "float64":
             plain = f"[float(item) for item in {plain}]"
-        helper = patch.names.helper("_typed_list", _TYPED_LIST, at)
+        if isinstance(item, Array) and item.contiguous is False:
+            helper = patch.names.helper("_typed_views", _TYPED_VIEWS, at)
+        elif self.levels == 1 and _is_never_empty(patch, at):
+            return f"{patch.names.of('numba.typed.List', at)}({plain})"
+        else:
+            helper = patch.names.helper("_typed_list", _TYPED_LIST, at)
         return f"{helper}({plain}, {numba_type(patch, item, at)})"
-
-
-def nesting(value: Type) -> tuple[int, Type]:
-    """How many levels of plain list there are, and what the innermost holds."""
-    levels = 0
-    while (found := options(value)) and any(isinstance(o, ListOf) and not o.typed for o in found):
-        value = join_all(o.item if isinstance(o, ListOf) else UNKNOWN for o in found)
-        levels += 1
-    return levels, value
 
 
 def choose_form(
@@ -219,6 +224,13 @@ def _overwrites_all(usage: Usage) -> bool:
         for store in usage.doing(Does.STORE)
         if store.depth == usage.levels - 1
     )
+
+
+def _is_never_empty(patch: Patch, at: ast.AST) -> bool:
+    made = sources(patch.project, at) if isinstance(at, ast.expr) else None
+    if not made or not all(isinstance(source, ast.List) and source.elts for source in made):
+        return False
+    return not usage_of(patch.project, made, 1).doing(Does.RESIZE, Does.ESCAPE)
 
 
 def _sorts_plainly(method: ast.AST) -> bool:

@@ -172,7 +172,11 @@ class _Extraction:
             return f"{parameter.arg}: {self._patch.text(note)}" if keep and note else parameter.arg
 
         rest = [f"*{method.node.args.vararg.arg}"] if method.node.args.vararg else []
-        return [spelled(p) for p in method.parameters if p is not method.receiver] + rest
+        return [
+            spelled(p)
+            for p in method.parameters
+            if p not in (method.receiver, *self._state.use.objects)
+        ] + rest
 
     def _exit(self, value: ast.expr | None) -> str:
         result = [self._patch.item(value) if value else "None"] if _has_result(self._method) else []
@@ -217,7 +221,8 @@ class _Extraction:
         patch.replace(call.node, result[0] if result else "None")
 
     def _local_name(self, path: Path) -> str:
-        plain = "_".join(self._unmangled(part).strip("_") for part in path[1:])
+        by_object = any(parameter.arg == path[0] for parameter in self._state.use.objects)
+        plain = "_".join(self._unmangled(part).strip("_") for part in path[0 if by_object else 1 :])
         wanted = plain.lower() if plain.isupper() and len(plain) > 1 else plain
         return self._patch.names.fresh(
             wanted, self._method.node.body[0], otherwise=f"self_{wanted}"

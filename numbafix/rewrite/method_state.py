@@ -10,6 +10,7 @@ from numbafix.analysis.flow import may_follow
 from numbafix.analysis.methods import Access, MethodUse, Path, foreign_object, method_use
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, Scope, function_made_by, function_of, variable_of
+from numbafix.analysis.sharing import sources
 from numbafix.rewrite.decline import Decline
 from numbafix.values import NONE, options
 
@@ -104,9 +105,12 @@ class States(dict[Function, State]):
         classes, jit = self._project.classes, self._project.jit(callee)
         if on_self and (overrides := classes.overrides(method.parent, callee.name)):
             raise Decline(f"it calls `{callee.name}`, which a subclass overrides", overrides[0])
-        for node in classes.self_attributes(method.parent, callee.name):
-            if isinstance(node.ctx, ast.Store):
+        users = self._project.graph.dependents(callee.module)
+        for node in (node for module in users for node in module.mentions(callee.name)):
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 raise Decline(f"it calls `{callee.name}`, which an instance replaces", node)
+        if self[callee].use.objects:
+            raise Decline(f"it calls `{callee.name}`, which takes another object", call)
         if callee.module is not method.module:
             raise Decline(f"it calls `{callee.name}`, which is inherited from another file", call)
         if not on_self and callee.receiver:
@@ -123,18 +127,45 @@ class States(dict[Function, State]):
         project = self._project
         own = [(access, sure) for access, sure in state.accesses if access.path == path]
         node, shown = own[0][0].node, ast.unparse(own[0][0].node)
-        always_read = any(sure and access.reads for access, sure in own)
+        first_write = min((tree.start(a.node) for a, _ in own if not a.reads), default=None)
+        always_read = any(
+            sure and a.reads and (first_write is None or tree.start(a.node) < first_write)
+            for a, sure in own
+        )
+        if tree.call_of(node) and not self._is_compiled_function(node):
+            raise Decline(f"`{shown}` is called, and may be a plain Python function", node)
+        if (
+            path in state.outputs
+            and state.method.has_decorator("classmethod")
+            and project.classes.subclasses(state.method.parent)
+        ):
+            if not any(sure and a.rebinds and not tree.loops_around(a.node) for a, sure in own):
+                raise Decline(
+                    f"a subclass would get its own `{shown}` even from a call that does not set it",
+                    node,
+                )
         if foreign := foreign_object(project, node):
             raise Decline(f"`{shown}` is a {foreign}, which Numba has no type for", node)
         for other in state.outputs:
-            if other != path and (other == path[: len(other)] or (other[1:] == path[1:])):
-                raise Decline(f"`{shown}` is read while `{'.'.join(other)}` is rebound", node)
+            if other != path and (other == path[: len(other)] or other[-1] == path[-1]):
+                raise Decline(
+                    f"`{shown}` may be affected when `{'.'.join(other)}` is rebound", node
+                )
         for attribute in tree.find(node, ast.Attribute):
             cls = project.calls.instance_of(attribute.value)
             if cls:
                 self._require_no_hidden_code(state, cls, attribute, always_read)
             if cls and path in state.inputs and not always_read:
                 self._require_present(state, cls, attribute, [access for access, _ in own])
+
+    def _is_compiled_function(self, node: ast.Attribute) -> bool:
+        project = self._project
+        if getattr(project.type_of(node), "name", None) == "numba.Dispatcher":
+            return True
+        made = sources(project, node, lambda value: bool(project.calls.functions(value))) or []
+        return bool(made) and all(
+            project.jit(f) for value in made for f in project.calls.functions(value)
+        )
 
     def _require_no_hidden_code(
         self, state: State, cls: Scope, node: ast.Attribute, always_read: bool

@@ -123,6 +123,8 @@ class Namer:
         )
         if name in _RESERVED or any(name in self._given[other] for other in related):
             return False
+        if name == getattr(scope.node, "name", None):
+            return False
         if name not in module.words:
             return bool(scope.parent) or not self._starred(module, name)
         inner = list(scope.tree())

@@ -10,7 +10,7 @@ from numbafix.rewrite.conversions import Conversion
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.type_names import kernel_type, numba_type, storable
-from numbafix.values import Array, DictOf, ListOf, Scalar, Type, options
+from numbafix.values import INT, Array, DictOf, ListOf, Scalar, Type, options
 
 _TYPED_DICT = '''
 def __NAME__(plain, key_type, value_type):
@@ -33,6 +33,15 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     key, value = storable(mapping.key), storable(mapping.value)
     if key is None or value is None:
         raise Decline(f"`{name}` is a {mapping}, and a typed dict needs one known type for each")
+    for use in usage.doing(Does.READ, Does.SEARCH) if key == INT else ():
+        call = tree.call_of(use.holder)
+        asked = (
+            call.args[0]
+            if call and call.args
+            else getattr(use.holder, "slice", None) or getattr(use.holder, "left", None)
+        )
+        if asked and has_fractions(usage.project.type_of(asked)):
+            raise Decline(f"`{name}` has integer keys, and is searched for a float", asked)
     kinds = {kind_of(o.dtype) for o in options(mapping.value) if isinstance(o, Scalar)}
     if len(kinds) > 1 and has_fractions(mapping.value) and (index := usage.index_use()):
         raise Decline(

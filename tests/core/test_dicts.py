@@ -59,6 +59,20 @@ FIXED = {
         "def f(k):\n    return PRICE[k] / 2",
         'PRICE = {"a": 1, "b": 2.5}\nprint(f("a"), f("b"))',
     ),
+    "also handed to a library": (
+        'def f(x, p):\n    return x * p["a"]',
+        'p = {"a": 2.0}\nprint(f(1.0, p), list(map(f, [3.0], [p])))',
+    ),
+    "defaultdict of lists": (
+        """
+        def f(keys):
+            groups = defaultdict(list)
+            for i, k in enumerate(keys):
+                groups[k].append(i)
+            return len(groups[9]), len(groups)
+        """,
+        "from collections import defaultdict\nprint(*f(np.array([4, 5, 4])))",
+    ),
     "setdefault with lists": (
         """
         def f(keys):
@@ -104,6 +118,15 @@ DECLINED = {
     "needed as an integer": (
         "def f(d, k):\n    return len(range(d[k]))",
         'print(f({"a": 1, "b": 0.5}, "a"))',
+    ),
+    "a later argument": (
+        'def f(p, x):\n    return p["a"] * x',
+        'p = {"a": 1}\ndef bump():\n    p["a"] = 2\n    return 1\nprint(f(p, bump()))',
+    ),
+    "searched for a float": ("def f(d, x):\n    return d.get(x, 0)", "print(f({1: 2}, 1.5))"),
+    "default for missing keys": (
+        "def f(d, k):\n    return d[k]",
+        "from collections import defaultdict\nd = defaultdict(int)\nd[1] = 2\nprint(f(d, 3))",
     ),
     "one known type": ("def f(d, k):\n    return d[k]", 'print(f({"a": 1, "b": "x"}, "a"))'),
     "a name of its own": (

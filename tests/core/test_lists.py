@@ -164,6 +164,35 @@ FIXED = {
         print(report([[1.0], [2.0, 3.0]]), report(np.ones((2, 2))))
         """,
     ),
+    "edited by a callback": (
+        TOTAL,
+        """
+        m = [[1.0], [2.0]]
+        def shrink():
+            m[0][0] /= 2
+        def fit(table, hook):
+            for _ in range(2):
+                print(total(table))
+                hook()
+        fit(m, shrink)
+        """,
+    ),
+    "attribute that is serialised": (
+        TOTAL,
+        """
+        class Sheet:
+            def __init__(self):
+                self.cells = [[1.0]]
+            def sum(self):
+                return total(self.cells)
+        print(Sheet().sum(), vars(Sheet()))
+        """,
+    ),
+    "arrays of different layouts": (
+        "def f(arrays):\n    return arrays[1][0, 1]",
+        "a = np.arange(4.0).reshape(2, 2)\nprint(f([a, a.T]))",
+    ),
+    "from JSON": (TOTAL, "import json\nprint(total(json.loads('[[1, 2.5], [3]]')))"),
     "strings and tuples": (
         """
         def f(words, pairs):
@@ -222,7 +251,7 @@ FIXED = {
 }
 
 DECLINED = {
-    "one row is held in several places": (DOUBLE, "m = [[1.0] * 2] * 2\nprint(double(m), m)"),
+    "a row is held in several places": (DOUBLE, "m = [[1.0] * 2] * 2\nprint(double(m), m)"),
     "the caller holds on to one": (
         "def f(a):\n    a[0], a[1] = a[1], a[0]\n    a[1][0] = 9",
         "m = [[1], [2]]\ntop = m[0]\nf(m)\nprint(top)",
@@ -230,6 +259,11 @@ DECLINED = {
     "can be one object": (
         "def f(a, b):\n    b[0] = a[0] + 1\n    return a[0]",
         "x = [1]\nprint(f(x, x))",
+    ),
+    "a float would round": (TOTAL, "print(total([[9007199254740993, 2.5]]))"),
+    "hold counts": (
+        "def f(x):\n    acc = [0] * 2\n    acc[0] += 1\n    acc[1] += x\n    return acc",
+        "print(f(0.5))",
     ),
     "64 bits": (TOTAL, "print(total([[2**63, 1]]))"),
     "needed as an integer": (
@@ -282,6 +316,13 @@ def test_conversion_stays_off_the_hot_path(caller):
     text = fix(with_kernel(TOTAL, caller)).texts["main.py"]
     [line] = [line for line in text.splitlines() if "np.array" in line]
     assert line.startswith(("m_array = ", "        self.m = "))
+
+
+def test_frames_are_stacked_if_there_are_any():
+    kernel = "def f(a):\n    return np.array([a * k for k in range(2)])"
+    program = with_kernel(kernel, "print(f(np.ones((1, 2))).tolist())")
+    assert_declined(program, "never empty")
+    assert_fixed(program, unsafe_fixes=True)
 
 
 def test_conversion_on_a_hot_path_is_said():

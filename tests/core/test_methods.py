@@ -98,6 +98,10 @@ FIXED = {
         "@njit\ndef f(self, x):\n    self.log.append(x * self.level)",
         "t.f(3.0)\nprint(t.log)",
     ),
+    "another instance": (
+        "@njit\ndef gap(self, other):\n    return self.level - other.level",
+        "u = Tank()\nu.level = 5.0\nprint(t.gap(u))",
+    ),
     "new attribute": (
         "@njit  # hot\ndef f(self, x):\n    # keep it\n    self.last = x + 1\n    return self.last",
         "print(t.f(3.0), t.last)",
@@ -128,6 +132,22 @@ DECLINED = {
     "may not exist yet": ("@njit\ndef f(self, x):\n    return self.fit if x else 0", ""),
     "new value would be lost": (
         "@njit\ndef f(self, x):\n    self.level += x\n    assert self.level < 9",
+        "",
+    ),
+    "may be affected": (
+        "@njit\ndef f(self, other):\n    self.level += 1\n    return other.level",
+        "t.f(t)",
+    ),
+    "an instance replaces": (
+        "def g(self):\n    return 1\n\n@njit\ndef f(self):\n    return self.g()",
+        "t.g = lambda: 2",
+    ),
+    "may be a plain Python function": (
+        "@njit\ndef f(self):\n    return self.hook()",
+        "t.hook = int",
+    ),
+    "`self.mean` may not exist": (
+        "@njit\ndef f(self, new):\n    if new:\n        self.mean = 1.0\n    return self.mean",
         "",
     ),
     "needs the object itself": ("@njit\ndef f(self):\n    return self", ""),
