@@ -28,7 +28,7 @@ EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 
 
 def judged(rewrite: Rewrite, files: dict[str, bytes]) -> Report:
-    runner = Runner(rewrite.rewritten, sys.executable, COMMAND, Limits(seconds=60))
+    runner = Runner(rewrite.rewritten, sys.executable, COMMAND, Limits(seconds=40))
     return verify(runner, sources(rewrite.original), files)
 
 

@@ -93,6 +93,15 @@ def attributes_of(value: Any) -> dict[str, Any]:
     return found
 
 
+def class_data(kind: type) -> dict[str, Any]:
+    members = {name: v for base in reversed(kind.__mro__[:-1]) for name, v in vars(base).items()}
+    return {
+        name: value
+        for name, value in members.items()
+        if not name.endswith("__") and name != "_abc_impl" and not hasattr(value, "__get__")
+    }
+
+
 def class_path(kind: type) -> str | None:
     if (path := lookup.module_path(sys.modules.get(kind.__module__))) is not None:
         return path
@@ -219,7 +228,7 @@ class _Freezer:
             made = Obj(self.freeze(kind), {}, "tuple")
             parts = dict(zip(value._fields, value, strict=True))
         elif is_record(kind) or kind.__module__.endswith("jitclass.boxing"):
-            made, parts = Obj(self.freeze(kind), {}), attributes_of(value)
+            made, parts = Obj(self.freeze(kind), {}), _overridable(value) | attributes_of(value)
         else:
             return None
         self._keep(value, made)
@@ -231,6 +240,12 @@ class _Freezer:
         data = _pickled(value)
         self._spend(len(data or b""))
         return Opaque(type(value).__qualname__, data, self.freeze(_view(value)))
+
+
+def _overridable(value: Any) -> dict[str, Any]:
+    """The numbers and tables of its class, which an instance or a subclass may set otherwise."""
+    shared = class_data(type(value)) if hasattr(value, "__dict__") else {}
+    return {k: v for k, v in shared.items() if type(v) in (bool, int, float, list, np.ndarray)}
 
 
 def _view(value: Any) -> Any:

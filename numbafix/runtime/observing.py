@@ -41,7 +41,9 @@ def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
         elif warning.category is UserWarning:
             outcome.printed += f"UserWarning: {warning.message}\n"
     outcome.races = device.take_races()
-    outcome.method = device.method()
+    outcome.method = device.take_method()
+    outcome.kernels_not_compiled = outcome.method and device.missing_compiler()
+    outcome.broadcast = device.take_broadcast()
 
 
 @contextlib.contextmanager

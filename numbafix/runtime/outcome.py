@@ -15,6 +15,7 @@ class Trial:
     calls: list[dict[str, Any]]  # frozen arguments; the same dict twice means the same objects
     conversion: Conversion | None = None
     seconds: float = 5.0  # of processor time, compiling aside
+    in_place: bool = False  # the second call's values are written into the first one's objects
     filler: int = 0  # which junk `np.empty` holds
     known_types_only: bool = False
     one_thread: bool = False
@@ -42,8 +43,11 @@ class Outcome:
     hazards: set[str] = field(default_factory=set)
     races: dict[str, str] = field(default_factory=dict)
     method: str | None = None  # how kernels were launched
+    kernels_not_compiled: str | None = None  # why
+    broadcast: bool = False  # a kernel stretched an axis of length 1
     reached: set[int] = field(default_factory=set)
     entered: set[Key] = field(default_factory=set)
     entered_from_python: set[Key] = field(default_factory=set)
     empty_list: bool = False
-    seconds: float = 0.0
+    seconds: float = 0.0  # of its own thread
+    elapsed: float = 0.0

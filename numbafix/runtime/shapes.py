@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from .frozen import ATOMS, UNWRAP, TypedDict, TypedList, attributes_of, is_record
+from .frozen import ATOMS, UNWRAP, TypedDict, TypedList, attributes_of, class_data, is_record
 
 Shape = tuple[Any, ...]
 
@@ -92,10 +92,13 @@ class Describer:
             names = {"numba.Dispatcher" if hasattr(f, "py_func") else "function" for f in values}
             return [("object", name, ()) for name in names]
         if issubclass(kind, type):
-            return [self._attributes(cls, [_class_data(cls)], depth) for cls in set(values)]
+            return [
+                self._attributes(cls, [class_data(cls) if _is_record(cls) else {}], depth)
+                for cls in set(values)
+            ]
         if not _is_record(kind):
             return [("object", dotted(kind), ())]
-        shared = _class_data(kind)
+        shared = class_data(kind)
         return [self._attributes(kind, [shared | attributes_of(v) for v in values], depth)]
 
     def _attributes(self, kind: type, tables: list[dict[str, Any]], depth: int) -> Shape:
@@ -113,17 +116,6 @@ def dotted(value: Any) -> str:
     module = getattr(value, "__module__", None)
     name = getattr(value, "__qualname__", type(value).__qualname__)
     return name if module in (None, "builtins") else f"{module}.{name}"
-
-
-def _class_data(kind: type) -> dict[str, Any]:
-    if not _is_record(kind):
-        return {}
-    members = {name: v for base in reversed(kind.__mro__[:-1]) for name, v in vars(base).items()}
-    return {
-        name: value
-        for name, value in members.items()
-        if not name.endswith("__") and name != "_abc_impl" and not hasattr(value, "__get__")
-    }
 
 
 def _rectangular(rows: list[Any]) -> bool | None:

@@ -18,7 +18,7 @@ import numpy as np
 
 from . import device, hazards, lookup, native, wire
 from .converting import convert
-from .frozen import Obj, freeze
+from .frozen import Obj, freeze, is_record
 from .job import Key, job
 from .observing import observing
 from .outcome import Error, Outcome, Trial
@@ -125,10 +125,14 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             first = passed[id(calls[0])]
             visible = calls[0] | {path: first[n] for path, n in carriers.items() if n in first}
             before = _flattened(freeze(visible))
-            stage, start = "call", time.thread_time()
+            stage, start, clock = "call", time.thread_time(), time.perf_counter()
             for old in calls:
-                results.append(_call(trial.key, passed[id(old)]))
+                arguments = passed[id(old)]
+                if trial.in_place and results:
+                    arguments = {n: _overwritten(first.get(n), v) for n, v in arguments.items()}
+                results.append(_call(trial.key, arguments))
             outcome.seconds = time.thread_time() - start
+            outcome.elapsed = time.perf_counter() - clock
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
     except _OutOfTime:
@@ -145,6 +149,19 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             if path not in before or not _identical(before[path], value)
         }
         outcome.shared = {name for name, value in visible.items() if _uses(results, value)}
+
+
+def _overwritten(old: Any, new: Any) -> Any:
+    """`old` with the contents of `new`, where that can be done. A stale cache of it then shows."""
+    if type(old) is list:
+        old[:] = new
+    elif type(old) is dict:
+        old.update(new)
+    elif is_record(type(old)) and hasattr(old, "__dict__"):
+        vars(old).update(vars(new))
+    else:
+        return new
+    return old
 
 
 def _identical(one: Any, other: Any) -> bool:

@@ -80,7 +80,7 @@ def watched(
                 trail.entered.add(key)
                 if not depth:
                     trail.entered_from_python.add(key)
-                    trail.empty_list |= has_empty_list([args, tuple(kwargs.values())])
+                    trail.empty_list |= has_empty_list((*args, *kwargs.values()))
             return func(*args, **kwargs)
         finally:
             state.depth = depth
@@ -98,10 +98,11 @@ def watched(
 
 
 def has_empty_list(value: Any) -> bool:
+    """An empty row beside a full one does not count: the other row shows its type."""
     if isinstance(value, list | dict | set) and not value:
         return getattr(value, "declared", None) is None
     if isinstance(value, list | tuple) and not ATOMS.issuperset(map(type, value)):
-        return any(map(has_empty_list, value))
+        return (all if isinstance(value, list) else any)(map(has_empty_list, value))
     return False
 
 

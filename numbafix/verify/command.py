@@ -94,6 +94,8 @@ class CommandJudge:
 
     def _excuses(self) -> Iterator[str]:
         compiled = self.runs.compiled
+        if any(e.failure for e in self.evidence):
+            return  # there is no need to run anything more
         if compiled.ending.failure:
             if self._was_broken():
                 yield f"it stops at `{compiled.refused[-1].qualname}`, which did not compile before"
@@ -104,7 +106,7 @@ class CommandJudge:
         plain = self.runs.original.ending.output
         if not before.status and not self._text_difference(before.output, compiled.ending.output):
             # The rewrite has not caused this difference, unless it was to have cured it.
-            if not any(e.failure or e.doubts for e in self.evidence) and plain != before.output:
+            if not any(e.doubts for e in self.evidence) and plain != before.output:
                 yield "it prints what the compiled original did"
 
     def _draws_random_numbers(self) -> bool:

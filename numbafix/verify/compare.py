@@ -73,9 +73,10 @@ class Comparison:
         if isinstance(old, Ref | Opaque) and isinstance(new, Ref | Opaque):
             self.incomparable.add(at)
             return None
-        if old == new:
-            return None
-        return Difference(at, old, new, structural=type(old) is not type(new))
+        if isinstance(old, _NUMBERS) or isinstance(new, _NUMBERS):
+            return Difference(at, old, new, structural=True)
+        alike = type(old) is type(new) or isinstance(old, str | set | frozenset)
+        return None if alike and old == new else Difference(at, old, new, structural=not alike)
 
     def form(self, place: str, old: str, new: str) -> None:
         self.forms.add((place, old))

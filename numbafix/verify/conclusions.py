@@ -144,6 +144,9 @@ class Conclusions:
             yield "the functions that it leads to are refuted"
         elif not self.tested:
             yield "no function could be tested on its own, and one run shows too little"
+        witnesses = [examination] if examination and direct else self._callers(change)
+        for why in filter(None, (witness.evidence.kernels_not_compiled for witness in witnesses)):
+            yield f"it agrees, but {why}"
         if examination and direct and examination.not_native and not self._may_be_python(change):
             yield f"it agrees, but {examination.not_native}"
 

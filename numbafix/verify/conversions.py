@@ -168,6 +168,14 @@ class Learner:
                 changed.append(f"{attribute}={source}")
         return f"replaced({name}, {', '.join(changed)})" if changed else name
 
+    def _defaults(self, sample: Sample) -> dict[str, Expression]:
+        """Parameters that the call leaves to their defaults, which other examples may pass."""
+        return {
+            name: Expression(name, self.path)
+            for name, default in self.parameters.items()
+            if default and alike(sample.arguments.get(name, default[0]), default[0])
+        }
+
     def _base(
         self, sample: Sample, arguments: dict[str, Expression], site: Site, pairs: list[Pair] | None
     ) -> Base:
@@ -185,10 +193,7 @@ class Learner:
                 holds = pairs is None or _holds(parts[paths[0]], pairs[0][1][name])
                 if holds and paths[0].partition(".")[0] in sample.arguments:
                     carriers.setdefault(paths[0], name)
-        # Parameters that a call may leave to their defaults are passed on under their names.
-        arguments = {
-            n: Expression(n, self.path) for n, d in self.parameters.items() if d
-        } | arguments
+        arguments = self._defaults(sample) | arguments
         sharing = any(_repeats(new.values()) for _, new in pairs or ())
         used = {name: value for name, value in sample.globals.items() if name in read}
         conversion = Conversion(arguments, carriers, sharing, used or None)

@@ -31,6 +31,7 @@ class Evidence:
     preconditions: set[str] = field(default_factory=set)
     own_differences: Counter[str] = field(default_factory=Counter)
     doubts: list[str] = field(default_factory=list)
+    kernels_not_compiled: str | None = None
     rejection: str = ""  # the first thing that the original said against an input
     failure: Judgement | None = None
     witnesses: list[Example] = field(default_factory=list)  # a few that agreed, recorded if any did
@@ -67,6 +68,9 @@ class Evidence:
         self.largest_error = max(self.largest_error, comparison.largest_error)
         self.forms |= comparison.forms
         self.preconditions.update(example.base.limits.preconditions())
+        self.kernels_not_compiled = (
+            self.kernels_not_compiled or judgement.rewrite.kernels_not_compiled
+        )
         self.notes |= comparison.notes | {judgement.rewrite.method or ""} - {""}
         self.incomparable |= comparison.incomparable
         self.plain_drifts |= judgement.plain_comparison.drifts

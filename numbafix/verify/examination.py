@@ -1,7 +1,10 @@
 """Decides which functions to compare, and with which calls to start."""
 
+import contextlib
+import os
 import re
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -41,7 +44,22 @@ class Examiner:
         self._bases: dict[FunctionKey, list[Base]] = {}
         for change in changes.functions.values():
             if change.old and change.old.node and not change.old.chooses_by_type:
-                self._prepare(change)
+                with self._guarded(change):
+                    self._prepare(change)
+
+    @contextlib.contextmanager
+    def _guarded(self, change: Change) -> Iterator[None]:
+        """A value that nobody foresaw costs one function its verdict, and not the whole report."""
+        try:
+            yield
+        except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+            if os.environ.get("NUMBAFIX_DEBUG"):
+                raise
+            made = Examination(change, change.key, self.is_jitted(change), essential=True)
+            examination = self.examinations.setdefault(change.key, made)
+            examination.obstacle = f"numbafix failed on its arguments, with {error!r}"
+            examination.evidence.doubts.append(examination.obstacle)
+            examination.essential = True
 
     def is_jitted(self, change: Change) -> bool:
         for function, run in ((change.old, self.runs.original), (change.new, self.runs.plain)):
@@ -100,6 +118,10 @@ class Examiner:
         return set().union(*sound)
 
     def examine(self, examination: Examination) -> None:
+        with self._guarded(examination.change):
+            self._examine(examination)
+
+    def _examine(self, examination: Examination) -> None:
         change = examination.change
         assert change.old is not None
         if examination.obstacle:

@@ -228,5 +228,5 @@ class Inquiry:
         if before and after:
             self.examination.speedup = before / after
             self.evidence.notes.add(
-                f"timed on a call that takes {before * 1e3:.2g} ms as plain Python"
+                f"timed on a call that takes {before * 1e3:.3f} ms as plain Python"
             )

@@ -44,7 +44,9 @@ class Example:
     recorded: bool = False
     oddities: frozenset[str] = frozenset()  # ways in which Numba is known to treat it otherwise
     huge: bool = False
-    empty: bool = False
+    empty: bool = False  # an array is
+    empty_list: bool = False  # a list is, that was not in the recorded call
+    in_place: bool = False
 
 
 class Finding(Enum):
@@ -86,17 +88,19 @@ class Judge:
 
     def trials(self, example: Example, seconds: float) -> tuple[Trial, Trial]:
         calls = list(example.calls)
-        new = Trial(self.new_key, calls, example.base.conversion, max(2.0, 20 * seconds))
-        return Trial(self.old_key, calls, seconds=seconds), new
+        old = Trial(self.old_key, calls, seconds=seconds, in_place=example.in_place)
+        return old, replace(old, key=self.new_key, conversion=example.base.conversion)
 
     def judge(self, example: Example, seconds: float) -> Judgement:
         old, new = self.trials(example, seconds)
         original = self.original.run(old)
         if original.error and not original.error.deliberate:
             return Judgement(Finding.REJECTED, example, original)
+        original.empty_list |= example.empty_list
         new.known_types_only = original.empty_list and not example.recorded
+        new.seconds = 2 + 20 * original.elapsed
         waiting = self.compiled.begin(new)
-        plain = self.plain.run(replace(new, seconds=max(0.5, 5 * seconds)))
+        plain = self.plain.run(replace(new, seconds=new.seconds / 2))
         result = Judgement(Finding.AGREE, example, original, waiting(), entered=plain.entered)
         result.comparison, result.plain_comparison = (Comparison(self.tolerance) for _ in "ab")
         result.difference = differences(result.comparison, original, result.rewrite)
@@ -125,6 +129,8 @@ class Judge:
             return verdict
         if result.original.method and ALIASED in example.oddities:
             return Finding.OUTSIDE, device.NO_OVERLAP
+        if result.original.broadcast and not example.recorded:
+            return Finding.OUTSIDE, device.NO_BROADCAST
         causes = sorted(result.original.hazards)
         causes += sorted(example.oddities) if result.plain else []
         if error and example.empty and result.plain and error.stage == "call":
@@ -194,6 +200,8 @@ def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator
     if kinds[0] != kinds[1] or len(old.results) != len(new.results):
         yield Difference("the exception", old.error, new.error)
         return
+    if old.error and new.error and old.error.message != new.error.message:
+        comparison.notes.add(f"its {old.error.kind} has another message")
     for number, (one, other) in enumerate(zip(old.results, new.results, strict=True)):
         yield comparison.values("result", one, other, "the second result" if number else "result")
     for path in sorted((old.changed | new.changed) & old.state.keys()):

@@ -86,6 +86,9 @@ _HELPERS = {
 }
 
 
+_EDITS = {list: "{}[:] = {}", dict: "{}.update({})", Obj: "vars({}).update(vars({}))"}
+
+
 def counterexample(qualname: str, judgement: Judgement) -> str:
     example, lines = judgement.example, []
     conversion = example.base.conversion
@@ -95,7 +98,8 @@ def counterexample(qualname: str, judgement: Judgement) -> str:
             for name, value in call.items():
                 shared = isinstance(value, list | dict | np.ndarray) and first.get(id(value))
                 first.setdefault(id(value), name)
-                lines.append(f"{name} = {shared or literal(value)}")
+                form = _EDITS.get(type(value)) if number and example.in_place else None
+                lines.append((form or "{} = {}").format(name, shared or literal(value)))
         sources = {n: e.source for n, e in conversion.arguments.items()} if conversion else {}
         passed = {n: s for n, s in sources.items() if s != n or n in call} or {n: n for n in call}
         lines.append(_call(qualname, passed))

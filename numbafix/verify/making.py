@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,14 @@ class Unusable(Exception):
     """The recipe makes an input that is too large, or of another type than the recorded one."""
 
 
+class Aim(NamedTuple):
+    """The one place to vary."""
+
+    path: str
+    style: str
+    number: float = 0  # for the style "exact"
+
+
 @dataclass(frozen=True)
 class Recipe:
     base: int
@@ -40,7 +48,7 @@ class Recipe:
     styles: tuple[str, ...]
     twist: str
     seed: int
-    aim: tuple[str, float] | None = None  # a place, and the one number to put there
+    aim: Aim | None = None
 
 
 class Maker:
@@ -58,7 +66,7 @@ class Maker:
         self.limits = owner.bases[recipe.base].limits
         self.numeric = [c for c in owner.constants if isinstance(c, int | float)]
         self.sizes = self._choose_sizes()
-        constants = [recipe.aim[1]] if recipe.aim else self.numeric
+        constants = [recipe.aim.number] if recipe.aim else self.numeric
         self.filler = Filler(self.rng, constants, list(self.sizes.values()))
         self.oddities: set[str] = set()
         self.huge = self.empty = False
@@ -95,8 +103,9 @@ class Maker:
         return int((sizes | {"double": 2 * old}).get(choice, old))
 
     def _choose_styles(self, paths: list[str]) -> dict[str, str]:
-        if self.recipe.aim:
-            return {self.recipe.aim[0]: "exact"}
+        if aim := self.recipe.aim:
+            self.huge = aim.style == "huge" and not self.owner.calm
+            return {aim.path: aim.style if self.huge or aim.style != "huge" else "wide"}
         drawn, theme = iter(self.recipe.styles), self.recipe.theme
         if self.owner.seeking and self.rng.random() < 0.6:
             return {path: self._pick(("constants", "kept", "kept", "small")) for path in paths}

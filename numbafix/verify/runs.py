@@ -71,7 +71,7 @@ class Runs:
         compiled = self._start("compiled", NEW)  # first, since it takes longest
         original, plain = self._start("original", OLD), self._start("plain", NEW)
         self.original = Run.awaited(original)
-        patience = sides.runner.limits.seconds / 10 + 20 * (time.monotonic() - started)
+        patience = sides.runner.limits.seconds / 10 + 10 * (time.monotonic() - started)
         if not self.original.ending.stopped:
             plain.session.shorten(patience)
         self.plain = Run.awaited(plain)

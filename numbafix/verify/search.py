@@ -127,18 +127,20 @@ class Search:
                     self._discovery = None
             return variations.example(recipe)
 
-        self.explore(variations.recipes(), make)
-        for recipe in itertools.islice(variations.aimed_at(boundaries), self.examples // 3):
-            if (
-                not self.evidence.failure
-                and not variations.slow
-                and time.monotonic() < self.deadline
-            ):
-                with contextlib.suppress(Unusable):
-                    self.attempt(variations.example(recipe))
+        swept = list(itertools.islice(variations.sweep(boundaries), self.examples // 2))
+        self.explore(variations.recipes(), make, len(swept) // 2)  # about half of those are of use
+        for recipe in swept:
+            if self.evidence.failure or self._spent > 2 * self.soft_seconds:
+                return
+            with contextlib.suppress(Unusable):
+                if time.monotonic() < self.deadline:
+                    self.attempt(make(recipe))
 
-    def explore(self, strategy: st.SearchStrategy[Any], make: Callable[[Any], Example]) -> None:
-        before = self.evidence.generated
+    def explore(
+        self, strategy: st.SearchStrategy[Any], make: Callable[[Any], Example], spared: int = 0
+    ) -> None:
+        """Draw examples, but for the `spared` number, which will come from elsewhere."""
+        before = self.evidence.generated - spared
 
         @hypothesis.seed(self.seed)
         @hypothesis.settings(

@@ -1,18 +1,21 @@
 """Makes new inputs out of recorded ones, keeping their types and the relations between them."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hypothesis import strategies as st
 
+from numbafix.runtime.watching import has_empty_list
 from numbafix.verify.judge import Base, Example
-from numbafix.verify.making import SIZES, Maker, Recipe
+from numbafix.verify.making import SIZES, Aim, Maker, Recipe
 from numbafix.verify.numbers import STYLES
 from numbafix.verify.profile import Profile, numbers_in, walk
 
 _THEMES = ("small", "free", "free", "free", "free", "one", "one", "signed", "small")
-_TWISTS = (*("",) * 5, "again", "other", "split", "split", "alias", *("extreme",) * 3)
+_TWISTS = (*("",) * 5, "again", "other", "edited", "split", "split", "alias", *("extreme",) * 3)
+_MOST_SIZES = 64
 _DRAWN = 6  # sizes, and styles, that Hypothesis chooses; any others follow from the seed
 
 
@@ -69,11 +72,18 @@ class Variations:
         length = 4 + sizes + styles
         return st.binary(min_size=length, max_size=length).map(decoded)
 
-    def aimed_at(self, boundaries: Sequence[float]) -> Iterator[Recipe]:
-        """The first call, with each of these numbers put in each place in turn."""
-        for number in boundaries:
-            for path in self._paths[0][:_DRAWN]:
-                yield Recipe(0, ("same",) * 2**_DRAWN, "", (), "", 0, (path, number))
+    def sweep(self, boundaries: Sequence[float]) -> Iterator[Recipe]:
+        """What must not be left to chance, each applied to the first call."""
+        same = Recipe(0, ("same",) * _MOST_SIZES, "kept", (), "", 0)
+        paths = self._paths[0][:_DRAWN]
+        for seed, twist in enumerate(("again", "other", "edited", "edited")):
+            yield replace(same, twist=twist, seed=seed)
+        for size in ("0", "1", "long"):
+            yield replace(same, sizes=(size, *same.sizes))
+        for number, path in itertools.product(boundaries, paths):
+            yield replace(same, aim=Aim(path, "exact", number))
+        for style, path in itertools.product(("signed", "huge", "nan"), paths):
+            yield replace(same, aim=Aim(path, style))
 
     def adopt(self, example: Example) -> None:
         """Start from this input too, since it reached code that no other had."""
@@ -89,10 +99,22 @@ class Variations:
         calls = [maker.call(base.sample.arguments)]
         if recipe.twist == "again":
             calls.append(calls[0])
-        elif recipe.twist == "other":
+        elif recipe.twist in ("other", "edited"):
             maker.styles = dict.fromkeys(maker.styles, "within")
             calls.append(maker.call(base.sample.arguments))
         elif recipe.twist == "alias":
             maker.alias(calls[0], base)
-        oddities = frozenset(maker.oddities)
-        return Example(base, tuple(calls), oddities=oddities, huge=maker.huge, empty=maker.empty)
+        return Example(
+            base,
+            tuple(calls),
+            oddities=frozenset(maker.oddities),
+            huge=maker.huge,
+            empty=maker.empty,
+            empty_list=bool(_empty_lists(*calls) - _empty_lists(base.sample.arguments)),
+            in_place=recipe.twist == "edited" and base.conversion is None,
+        )
+
+
+def _empty_lists(*calls: dict[str, Any]) -> set[str]:
+    parts = (part for call in calls for part in walk(call))
+    return {path for path, value in parts if "[]" not in path and has_empty_list(value)}

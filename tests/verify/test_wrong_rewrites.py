@@ -99,6 +99,23 @@ CASES = {
         COUNTER,
         EXTRACTED | {"self.seen += n * self.step": "self.seen = _add(self.seen, n, 1)"},
     ),
+    "a class attribute taken for a constant": (
+        COUNTER.replace("self.seen, self.step = 0, 1", "self.seen = 0\n    step = 1"),
+        EXTRACTED | {"self.seen += n * self.step": "self.seen = _add(self.seen, n, Counter.step)"},
+    ),
+    "a cache that goes stale": (
+        COUNTER,
+        EXTRACTED
+        | {
+            "self.seen += n * self.step": "step = vars(self).setdefault('_step', self.step)\n"
+            "        self.seen = _add(self.seen, n, step)"
+        },
+    ),
+    "an empty row": (
+        "@njit\ndef longest(rows):\n    return max([len(row) for row in rows])\n"
+        "rows = [[1], [2, 3]]\nprint(longest(rows))",
+        {"(longest(rows)": "(longest(List([np.array(row) for row in rows]))"},
+    ),
     "a lost exception": (GUARD, {'raise ValueError("negative")': "x = 0.0"}),
     "a boundary": (GUARD, {"x > 100": "x >= 100"}),
     "other printed text": (GUARD, {'"large"': '"big"'}),
