@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from numbafix import facts
 from numbafix.analysis.modules import Module, UnparsableError
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, module_of
@@ -174,10 +175,26 @@ def _is_selected(rule: Rule, options: Options) -> bool:
 def _run(rule: Rule, project: Project, module: Module, fixes: bool) -> Iterator[Finding]:
     for problem in rule.check(project, module):
         finding = _finding(rule, problem)
+        if finding.severity is Severity.ERROR and _falls_back(rule, problem, project):
+            finding = replace(finding, severity=Severity.WARNING)
         if not _is_ignored(rule, finding):
             finding = _with_fix(finding, problem, project) if fixes else finding
             yield finding
         project.findings.append(finding)
+
+
+def _falls_back(rule: Rule, problem: Problem, project: Project) -> bool:
+    """Whether the target would run the function in object mode, where this is no error."""
+    if rule.stage < -2 or not facts.OBJECT_MODE_FALLBACK.include(project.target):
+        return False  # the first stages mend names that the interpreter lacks too
+    jit = project.enclosing_jit(_function_of(problem))
+    return jit is not None and jit.bare
+
+
+def _function_of(problem: Problem) -> Function | None:
+    node = problem.node
+    own = function_made_by(node) if isinstance(node, ast.FunctionDef) else None
+    return problem.function or own or function_of(node)
 
 
 def _finding(rule: Rule, problem: Problem) -> Finding:
@@ -185,8 +202,7 @@ def _finding(rule: Rule, problem: Problem) -> Finding:
     start, end = source.span(node)
     if isinstance(node, ast.stmt) and hasattr(node, "body"):  # its first line stands for a block
         end = source.line_start(node.lineno) + len(source.line(node.lineno))
-    own = function_made_by(node) if isinstance(node, ast.FunctionDef) else None
-    function: Function | None = problem.function or own or function_of(node)
+    function = _function_of(problem)
     line, column = source.position(start)
     return Finding(
         rule.name,
