@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 
 from numbafix.analysis import device_parameters as parameters
 from numbafix.analysis import device_sizes as sizes
@@ -183,7 +184,9 @@ class DeviceCode:
                 value = Value((sizes.ZERO,), allocated=True)
             elif value.shape is None and value.items is None and " or " not in str(kind):
                 value = parameters.guess(self.project, parameter, value)
-            given[parameter.arg] = value
+            passed = filter(None, (site.argument(parameter) for site in self.launches(function)))
+            one_long = any(parameters.is_one_long(self.project, argument) for argument in passed)
+            given[parameter.arg] = replace(value, one_long=one_long)
         return given
 
     def _columns(self, function: Function) -> set[object]:

@@ -75,5 +75,5 @@ def _capacity(body: Body, site: ast.expr) -> Size | None:
             return None
         if any(site in body[vars(loop)["iter"]].memory for loop in loops):
             return None
-        total += sizes.multiply(_not_negative(count) for count in rounds if count)
+        total += sizes.factored([_not_negative(count) for count in rounds if count])
     return total if total != sizes.ZERO else None

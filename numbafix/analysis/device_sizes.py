@@ -6,7 +6,7 @@ import ast
 import math
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -50,6 +50,7 @@ Term = tuple[tuple[Atom, ...], int]
 DATA = "the values in"  # begins the cause of a number that is read from an argument
 
 _OPERATIONS: dict[str, Callable[..., int]] = {
+    "*": lambda *factors: math.prod(factors),
     "//": operator.floordiv,
     "%": operator.mod,
     "**": lambda base, exponent: int(base ** min(exponent, 64)),
@@ -201,6 +202,12 @@ def multiply(sizes: Iterable[Size]) -> Size:
     for size in sizes:
         total *= size
     return total
+
+
+def factored(factors: Sequence[Size]) -> Size:
+    """A product that is not multiplied out, for a reader's sake."""
+    sums = sum(len(factor.terms) > 1 for factor in factors)
+    return apply("*", *factors) if sums and len(factors) > 1 else multiply(factors)
 
 
 def apply(operation: str, *operands: Size) -> Size:

@@ -195,8 +195,7 @@ class ElementReader(ABC):
 
     def _length(self, operands: Sequence[ast.expr], axis: int) -> str:
         shapes = {o: shape for o in operands if len(shape := self.body[o].shape or ()) >= -axis}
-        if len({shape[axis] for shape in shapes.values() if shape[axis].value is None}) > 1:
-            self.note_equal_lengths()
+        self.check_lengths([self.body[operand] for operand in shapes], axis, operands[0])
         best = min(shapes, key=lambda operand: awkwardness(shapes[operand][axis]))
         return self.elements(best).lengths[axis]
 
@@ -259,7 +258,15 @@ class ElementReader(ABC):
                 pieces[position + 1] = ("(" + rest, *pieces[position + 1][1:])
         return text
 
-    def note_equal_lengths(self) -> None:
+    def check_lengths(self, arrays: Sequence[Value], axis: int, at: ast.expr) -> None:
+        """One loop serves all the arrays that meet on an axis, so none is stretched."""
+        lengths = {shape[axis] for a in arrays if (shape := a.shape) and shape[axis].value != 1}
+        if len(lengths) < 2:
+            return
+        if axis == -1 and len({array.one_long for array in arrays}) > 1:
+            raise Decline(
+                "a launch passes an array of length 1 for NumPy to broadcast; take its `[0]`", at
+            )
         self.out.patch.note(EQUAL_LENGTHS)
 
     def assume(self, value: Value) -> None:

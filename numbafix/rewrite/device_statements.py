@@ -204,7 +204,7 @@ class StatementWriter(ExpressionWriter):
         if isinstance(form, forms.Growing):
             room = self._rooms[variable] = self.out.fresh(f"{name.id}_room")
             capacity = replace(value, shape=checked_shape(value, node)[1])
-            self.buffers.allocate(room, capacity, node, list)
+            self.out.emit(f"{room} = {self.buffers.memory(name.id, capacity, node, list)}")
             self.out.emit(f"{name.id} = {room}[:0]")
             return
         if can_inline(self.code, self.body, name, node) and not self._fits_locally(node):
@@ -299,13 +299,8 @@ class StatementWriter(ExpressionWriter):
             )
         self.assume(place)
         view: View = self.view(target)
-        if self.body[node].shape and any(
-            a != b and a.value is None
-            for a, b in zip(
-                (self.body[node].shape or ())[::-1], (place.shape or ())[::-1], strict=False
-            )
-        ):
-            self.note_equal_lengths()
+        for axis in range(-min(place.rank or 0, self.body[node].rank or 0), 0):
+            self.check_lengths([place, self.body[node]], axis, node)
         self.store(Target(view, place.memory, place.dtype, converts=True), node, operator)
 
 

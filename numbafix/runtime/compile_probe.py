@@ -187,7 +187,9 @@ def _places(message: str, error: BaseException) -> Iterator[tuple[str, int]]:
     named = [(m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(message)]
     # An error that Numba did not foresee names no line, but the step that raised it knows one.
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
-        location = getattr(frame.f_locals.get("constraint"), "loc", None)
+        step = frame.f_locals.get("self")
+        knows_line = type(step).__name__.endswith(("Constraint", "Lower"))
+        location = getattr(step if knows_line else frame.f_locals.get("constraint"), "loc", None)
         if location is not None:
             named.append((location.filename, location.line))
     for filename, line in named:

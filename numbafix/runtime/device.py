@@ -12,7 +12,7 @@ from typing import Any
 from . import device_api, frozen, lookup
 from .device_compiler import Compiler
 from .device_kernel import Kernel, backend
-from .device_memory import unwatched
+from .device_memory import Computed, unwatched
 from .device_threads import Launch
 from .imports import when_imported
 from .watching import watched
@@ -30,22 +30,18 @@ def _no_simulator() -> None:
 
 
 def take_over(cuda: Any, compiled: bool) -> None:
-    """Unless `compiled`, kernels are plain Python. Otherwise they go to a GPU, if there is one."""
-    backend.gpu = _gpu_name(cuda) if compiled else None
-    stand_ins: dict[str, Any] = {"jit": _jit}
-    if backend.gpu is None:
-        stand_ins |= device_api.kernel_names() | device_api.host_names()
+    """Unless `compiled`, kernels are plain Python."""
+    stand_ins = {"jit": _jit, **device_api.kernel_names(), **device_api.host_names()}
     originals = {name: getattr(cuda, name) for name in stand_ins if hasattr(cuda, name)}
     vars(cuda).update(stand_ins)
     frozen.UNWRAP.append(unwatched)
     backend.compiler = Compiler(cuda, originals) if compiled else None
 
 
-def _gpu_name(cuda: Any) -> str | None:
-    if not cuda.is_available():
-        return None
-    name = cuda.get_current_device().name
-    return name.decode() if isinstance(name, bytes) else str(name)
+def allow_gpu() -> None:
+    """For a worker, which will not fork again: a CUDA context does not survive that."""
+    backend.may_open_gpu = True
+    take_method(), take_races(), take_broadcast()  # those of the command
 
 
 def _jit(func_or_sig: Any = None, device: bool = False, **options: Any) -> Any:
@@ -79,9 +75,16 @@ def _launch_signature(function: FunctionType) -> inspect.Signature:
     return inspect.Signature([inspect.Parameter(name, kind), *parameters.values()])
 
 
-def method() -> str | None:
-    """How the kernels of this process have run; None if none has."""
-    return backend.method
+def take_method() -> str | None:
+    """How kernels have run since the last call; None if none has."""
+    method, backend.method = backend.method, None
+    return method
+
+
+def take_broadcast() -> bool:
+    """Whether a kernel has stretched an axis of length 1 since the last call."""
+    stretched, Computed.stretched = Computed.stretched, False
+    return stretched
 
 
 def missing_compiler() -> str | None:

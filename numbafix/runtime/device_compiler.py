@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from types import FunctionType, SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from .device_names import reached_slots, slots_of, swapped
 
@@ -22,7 +25,6 @@ class Declaration:
         self.is_device = bool(options.get("device"))
         self.signatures = signatures
         self.options = {name: value for name, value in options.items() if name != "cache"}
-        self.dispatcher: Any = None
 
 
 class Compiler:
@@ -32,6 +34,7 @@ class Compiler:
         self._cuda = cuda
         self._originals = originals
         self._by_stand_in = {id(getattr(cuda, name)): real for name, real in originals.items()}
+        self._dispatchers: dict[Declaration, Any] = {}
         self._compiled: set[tuple[Declaration, tuple[Any, ...]]] = set()
 
     def missing(self) -> str | None:
@@ -50,25 +53,56 @@ class Compiler:
         if (kernel, types) in self._compiled:
             return
         options = {k: v for k, v in kernel.options.items() if k in ("fastmath", "debug", "opt")}
-        with _imagined_gpu(), self._real_names(kernel):
+        with _clock_stopped(), _imagined_gpu(), self._real_names(kernel):
             signature = _choose_signature(kernel, types)
             self._cuda.compile_ptx(kernel.py_func, signature, cc=COMPUTE_CAPABILITY, **options)
         self._compiled.add((kernel, types))
 
+    def open_gpu(self) -> str | None:
+        """The name of the GPU, if one can be used. After this the process must not fork."""
+        with _clock_stopped(), self._real_cuda():
+            if self.missing() or not self._cuda.is_available():
+                return None
+            name = self._cuda.get_current_device().name
+        self._dispatchers.clear()  # they were compiled for an imagined one
+        return name.decode() if isinstance(name, bytes) else str(name)
+
     def run_on_gpu(self, kernel: Declaration, grid: Any, args: Sequence[Any]) -> None:
-        """Launch on the default stream, once all others are idle, and wait."""
-        self._cuda.synchronize()
-        with self._real_names(kernel):
-            blocks, threads = tuple(grid.blocks), tuple(grid.threads)
-            self._real(kernel)[blocks, threads, 0, grid.shared_bytes](*args)
-        self._cuda.synchronize()
+        """Copy each array to the GPU once, launch, wait, and copy the arrays back."""
+        from numba import typeof
+
+        hosts = {id(arg): arg for arg in args if isinstance(arg, np.ndarray)}
+        with contextlib.ExitStack() as real:
+            with _clock_stopped():
+                real.enter_context(self._real_names(kernel))
+                copies = {key: self._cuda.to_device(np.array(a)) for key, a in hosts.items()}
+                passed = [copies.get(id(arg), arg) for arg in args]
+                dispatcher = self._real(kernel)
+                if kernel.signatures is None:
+                    types = (getattr(arg, "_numba_type_", None) or typeof(arg) for arg in passed)
+                    dispatcher.compile(tuple(types))
+            dispatcher[tuple(grid.blocks), tuple(grid.threads), 0, grid.shared_bytes](*passed)
+            self._cuda.synchronize()
+            for key, host in hosts.items():
+                if host.flags.writeable:
+                    host[...] = copies[key].copy_to_host().reshape(host.shape)
+
+    @contextlib.contextmanager
+    def _real_cuda(self) -> Iterator[None]:
+        names = vars(self._cuda)
+        stand_ins = {name: names[name] for name in self._originals}
+        names.update(self._originals)
+        try:
+            yield
+        finally:
+            names.update(stand_ins)
 
     @contextlib.contextmanager
     def _real_names(self, kernel: Declaration) -> Iterator[None]:
         slots = reached_slots(kernel.py_func)
         with (
             _without_bounds_checks(),
-            swapped(slots_of(vars(self._cuda), self._originals), self._original),
+            self._real_cuda(),
             swapped(slots, self._original),
             swapped(slots, self._real),  # callees first: a signature compiles at once
         ):
@@ -80,10 +114,10 @@ class Compiler:
     def _real(self, value: Any) -> Any:
         if not isinstance(value, Declaration):
             return value
-        if value.dispatcher is None:
+        if value not in self._dispatchers:
             decorate = self._originals["jit"](value.signatures, **value.options)
-            value.dispatcher = decorate(value.py_func)
-        return value.dispatcher
+            self._dispatchers[value] = decorate(value.py_func)
+        return self._dispatchers[value]
 
 
 def _choose_signature(kernel: Declaration, types: tuple[Any, ...]) -> Any:
@@ -99,6 +133,16 @@ def _choose_signature(kernel: Declaration, types: tuple[Any, ...]) -> Any:
         if len(wanted) == len(types) and all(map(converts, types, wanted)):
             return signature
     raise TypeError(f"No matching definition for argument type(s) {', '.join(map(str, types))}")
+
+
+@contextlib.contextmanager
+def _clock_stopped() -> Iterator[None]:
+    """A trial's time limit is for running, not for compiling."""
+    left, _ = signal.setitimer(signal.ITIMER_PROF, 0)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, left)
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -14,7 +15,7 @@ import numpy as np
 
 from . import device_api
 from .device_compiler import Compiler, Declaration
-from .device_memory import on_host
+from .device_memory import Computed, on_host
 from .device_names import python_function, reached_slots, swapped
 from .device_threads import Dim3, Grid, Launch
 
@@ -28,8 +29,9 @@ class Backend:
     """How this process runs kernels, and what its launches have shown."""
 
     compiler: Compiler | None = None
+    may_open_gpu: bool = False
     gpu: str | None = None
-    method: str | None = None  # None until the first launch
+    method: str | None = None  # None until a launch
     missing: str | None = None  # why nothing can be compiled
     compiled: set[FunctionType] = field(default_factory=set)
     races: dict[str, str] = field(default_factory=dict)
@@ -83,24 +85,25 @@ class Kernel(Declaration):
         backend.method = backend.method or AS_PYTHON
         if backend.compiler and not self._refused:
             try:
-                self._compile(backend.compiler, grid, args)
+                self._compile(backend.compiler, args)
             except Exception as error:
                 self._refused = any(backend.forgives(error, f, args) for f in self._functions())
-                if backend.gpu or not self._refused:
+                if not self._refused:
                     raise
-        if not backend.gpu:
+        if backend.compiler and backend.may_open_gpu:
+            backend.gpu, backend.may_open_gpu = backend.compiler.open_gpu(), False
+        if backend.compiler and backend.gpu and not _overlap(args):
+            backend.method = f"Kernels ran on the GPU ({backend.gpu})"
+            backend.compiler.run_on_gpu(self, grid, args)
+        else:
             self._emulate(grid, args)
 
-    def _compile(self, compiler: Compiler, grid: Grid, args: Sequence[Any]) -> None:
-        if backend.gpu:
-            backend.method = f"Kernels ran on the GPU ({backend.gpu})"
-            compiler.run_on_gpu(self, grid, args)
-        elif missing := compiler.missing():
+    def _compile(self, compiler: Compiler, args: Sequence[Any]) -> None:
+        if missing := compiler.missing():
             backend.missing = missing
             return
-        else:
-            backend.method = EMULATED
-            compiler.compile_to_ptx(self, args)
+        backend.method = EMULATED
+        compiler.compile_to_ptx(self, args)
         if self.py_func not in backend.compiled:
             for function in self._functions():
                 backend.compiled.add(function)
@@ -117,7 +120,7 @@ class Kernel(Declaration):
         watched = list(map(launch.watch, names, args))
 
         def thread() -> None:
-            if type(self.body(*watched)) is np.ndarray:
+            if type(self.body(*watched)) in (np.ndarray, Computed):
                 raise device_api.NotEmulated(
                     f"the kernel `{code.co_name}` returns an array, and no launch has a result"
                 )
@@ -128,6 +131,12 @@ class Kernel(Declaration):
         finally:
             for array, race in launch.races.items():
                 backend.races.setdefault(f"{code.co_name}.{array}", f"in `{code.co_name}`, {race}")
+
+
+def _overlap(args: Sequence[Any]) -> bool:
+    """Two views of one array would part ways if each were copied to the GPU."""
+    arrays = {id(arg): arg for arg in args if isinstance(arg, np.ndarray)}.values()
+    return any(np.may_share_memory(a, b) for a, b in itertools.combinations(arrays, 2))
 
 
 def _grid(blocks: Any, threads: Any, stream: Any = 0, shared_bytes: int = 0) -> Grid:

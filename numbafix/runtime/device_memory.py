@@ -104,7 +104,31 @@ def on_host(value: Any) -> Any:
     return value.memory if isinstance(value, DeviceArray) else value
 
 
-class Watched(np.ndarray[Any, Any]):
+class Computed(np.ndarray[Any, Any]):
+    """An array in a kernel. It notes when NumPy broadcasts an axis that happens to be 1 long."""
+
+    stretched = False
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        targets = options.get("out", ())
+        if targets:
+            options["out"] = tuple(map(unwatched, targets))
+        result = getattr(ufunc, method)(*map(unwatched, inputs), **options)
+        if type(result) is not np.ndarray:
+            return result
+        if method == "__call__" and ufunc.signature is None:
+            _note_stretching(inputs, result.shape)
+        return targets[0] if targets else result.view(Computed)
+
+
+def _note_stretching(values: Any, shape: tuple[int, ...]) -> None:
+    """An axis that `None` inserted, and so has no stride, is meant to be stretched."""
+    for array in (value for value in values if isinstance(value, np.ndarray)):
+        axes = zip(array.shape[::-1], array.strides[::-1], shape[::-1], strict=False)
+        Computed.stretched |= any(own == 1 != length and step for own, step, length in axes)
+
+
+class Watched(Computed):
     """A view of memory that threads share. It tells `report` of each write that changes it."""
 
     report: Callable[[int, bool], None] | None = None  # address; whether the value changed
@@ -114,6 +138,8 @@ class Watched(np.ndarray[Any, Any]):
         if report is None or plain.dtype.names:
             plain[index] = value
             return
+        if isinstance(value, np.ndarray):
+            _note_stretching([value], plain[index].shape)
         before = plain[index].tobytes()
         plain[index] = value
         after, size = plain[index].tobytes(), plain.itemsize
@@ -124,14 +150,9 @@ class Watched(np.ndarray[Any, Any]):
     def fill(self, value: Any) -> None:
         self[...] = value
 
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """The result of arithmetic is the thread's own, and a sum is a number."""
-        plain = array.view(np.ndarray)
-        return plain[()] if plain.ndim == 0 else plain
-
 
 def unwatched(value: Any) -> Any:
-    return value.view(np.ndarray) if type(value) is Watched else value
+    return value.view(np.ndarray) if isinstance(value, Computed) else value
 
 
 def _addresses(array: Any, index: Any) -> list[int]:

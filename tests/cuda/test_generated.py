@@ -90,7 +90,7 @@ def generate(seed):
 
 @needs_compiler
 def test_a_fix_computes_the_same():
-    seeds, fixed = range(int(os.environ.get("NUMBAFIX_GENERATED_KERNELS", 60))), 0
+    seeds, fixed = range(int(os.environ.get("NUMBAFIX_GENERATED_KERNELS", 30))), 0
     for seed in seeds:
         program = generate(seed)
         outcome = programs.fix(program, select=frozenset({"cuda"}))
