@@ -12,7 +12,7 @@ from pathlib import Path
 
 from releases import NUMBAFIX, WORKING, copy_sources, count_lines, download, measure, print_table
 
-REPEATS = 3
+REPEATS = 2
 SMALLEST = "numbagg==0.9.6"
 WALK = """
 import ast, pathlib
@@ -109,9 +109,7 @@ def scaling():
         for tool in ("`numbafix check`", "`numbafix fix`"):
             start_up = cheapest(TOOLS[tool], generated(1, 1)).seconds
             for shape, sizes in shapes.items():
-                small, large = (
-                    cheapest(TOOLS[tool], generated(*size), 2).seconds for size in sizes
-                )
+                small, large = (cheapest(TOOLS[tool], generated(*size)).seconds for size in sizes)
                 net = (large - start_up) / (small - start_up)
                 yield (
                     f"{tool}, {shape}",

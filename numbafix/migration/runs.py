@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from numbafix.migration.job import Job
@@ -14,6 +16,7 @@ from numbafix.workspace.project import is_notebook
 if TYPE_CHECKING:
     from numbafix.verify import Report, Settings
 
+_REPEAT_SHARE = 0.2
 _Version = frozenset[tuple[str, str]]
 
 
@@ -22,6 +25,7 @@ class Runs:
 
     def __init__(self, job: Job, runner: Runner) -> None:
         self.runner = runner
+        self._recorder = runner
         self._job = job
         self._original = job.project.texts
         self._recordings: dict[_Version, Recording] = {}
@@ -32,7 +36,13 @@ class Runs:
         if version not in self._recordings:
             which = "rewritten code" if version else "command"
             self._job.progress(f"Running the {which} as plain Python")
-            self._recordings[version] = record(self.runner, self.overlay(texts))
+            started = time.monotonic()
+            self._recordings[version] = record(self._recorder, self.overlay(texts))
+            limits = self.runner.limits
+            if time.monotonic() - started >= limits.seconds:
+                # It will never finish, so each further round would use up the whole limit again.
+                shorter = replace(limits, seconds=limits.seconds * _REPEAT_SHARE)
+                self._recorder = replace(self.runner, limits=shorter)
         return self._recordings[version]
 
     def observed(self, texts: Mapping[str, str]) -> Observations:
