@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from numbafix.analysis import tree
 from numbafix.analysis.classes import receiver_class
-from numbafix.analysis.declared import annotated, signature_parameters
+from numbafix.analysis.declared import annotated, signature_parameters, spelled_out
 from numbafix.analysis.scopes import Function, Scope, function_of, scope_of
 from numbafix.analysis.stores import Store, stores_after, stores_through
 from numbafix.analysis.type_algebra import binary, each, part_at, refine
@@ -171,7 +171,7 @@ class BindingTypes:
         if not jit or not jit.signatures or node not in function.positional:
             return UNKNOWN
         position = function.positional.index(node)
-        listed = map(signature_parameters, jit.signatures)
+        listed = (signature_parameters(s) for given in jit.signatures for s in spelled_out(given))
         return join_all(p[position] if p and position < len(p) else UNKNOWN for p in listed)
 
     def _passed(self, function: Function, node: ast.arg) -> Type:

@@ -5,6 +5,7 @@ import ast
 from numbafix.analysis import tree
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.names import Names
+from numbafix.analysis.scopes import variable_of
 from numbafix.analysis.type_algebra import kind_of
 from numbafix.values import (
     NONE,
@@ -41,6 +42,13 @@ def dtype_named(names: Names, node: ast.expr) -> str | None:
     if qualified.startswith(("numpy.", "numba.", "builtins.")):
         text = qualified.rpartition(".")[2]
     return _dtype(text) if isinstance(text, str) else None
+
+
+def spelled_out(signatures: ast.expr) -> list[ast.expr]:
+    """The items of a list of signatures that is kept under a name, and never added to."""
+    value, variable = sole_value(signatures), variable_of(signatures)
+    grows = not variable or any(isinstance(tree.parent(r), ast.Attribute) for r in variable.reads)
+    return value.elts if isinstance(value, ast.List) and not grows else [signatures]
 
 
 def signature_parameters(signature: ast.expr) -> list[Type] | None:
