@@ -151,6 +151,10 @@ def part_at(value: Type, position: int) -> Type:
 
 
 def binary(operator: ast.operator, left: Type, right: Type) -> Type:
+    for one, other in ((left, right), (right, left)):
+        # "Array or unknown" would hide that a number is known to be among the possibilities.
+        if other == UNKNOWN and {Scalar, Array} <= set(map(type, options(one))):
+            return UNKNOWN
     return each(left, lambda a: each(right, lambda b: _binary(operator, a, b)))
 
 
