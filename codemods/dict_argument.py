@@ -11,7 +11,7 @@ from numbafix.rewrite.aliasing import require_settled, require_unshared
 from numbafix.rewrite.conversions import convert_arguments
 from numbafix.rewrite.dict_fields import can_pass_fields, pass_fields
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.typed_dicts import dict_conversion
+from numbafix.rewrite.typed_dicts import dict_converter
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import DictOf
 
@@ -70,6 +70,6 @@ def convert(found: PlainArgument, patch: Patch) -> None:
     elif isinstance(found.value, DictOf):
         require_unshared(patch, found, usage)
         convert_arguments(
-            patch, found, dict_conversion(patch, found.value, found.parameter.arg, usage)
+            patch, found, dict_converter(patch, found.value, found.parameter.arg, usage)
         )
         patch.retype(found.function, found.parameter.arg, replace(found.value, typed=True))

@@ -13,7 +13,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.dict_fields import Field, field_of, keys_of
 from numbafix.rewrite.global_containers import freeze, later_change, pass_as_argument
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.typed_dicts import dict_conversion, entry_types
+from numbafix.rewrite.typed_dicts import dict_converter, entry_types
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import FLOAT, DictOf, ListOf
 
@@ -80,7 +80,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
         to_constants(patch, found, fields)
         return
     if not by_constant_keys:
-        dict_conversion(patch, found.value, found.name, usage)  # declines what has no typed form
+        dict_converter(patch, found.value, found.name, usage)  # declines what has no typed form
     if change:
         pass_as_argument(patch, found, f"`{found.name}` is changed at {place(change)}")
     elif can_rebuild(project, found):

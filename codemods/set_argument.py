@@ -9,7 +9,7 @@ from numbafix.analysis.usage import usage_of
 from numbafix.model import Severity
 from numbafix.rewrite.conversions import convert_arguments
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.typed_dicts import set_conversion
+from numbafix.rewrite.typed_dicts import set_converter
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import UNKNOWN, SetOf
 
@@ -64,5 +64,5 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 def convert(found: PlainArgument, patch: Patch) -> None:
     name, usage = found.parameter.arg, usage_of(patch.project, [found.parameter], 1)
-    convert_arguments(patch, found, set_conversion(patch, item_of(found.value), name, usage))
+    convert_arguments(patch, found, set_converter(patch, item_of(found.value), name, usage))
     patch.retype(found.function, name, UNKNOWN)

@@ -56,7 +56,7 @@ class Names:
         """
         found = self.origins(node)
         if len(found) > 1:
-            found = [o for o in found if not (isinstance(o, ast.AST) and _in_handler(o))]
+            found = [o for o in found if not (isinstance(o, ast.AST) and tree.is_in_handler(o))]
         return found[0] if len(found) == 1 and isinstance(found[0], str) else None
 
     def of_binding(self, binding: ast.AST) -> list[Origin]:
@@ -131,7 +131,3 @@ class Names:
             ):
                 return found
         return []
-
-
-def _in_handler(node: ast.AST) -> bool:
-    return any(isinstance(holder, ast.ExceptHandler) for holder in tree.ancestors(node))

@@ -104,6 +104,14 @@ def is_conditional(node: ast.AST) -> bool:
     return False
 
 
+def is_in_handler(node: ast.AST) -> bool:
+    return any(isinstance(holder, ast.ExceptHandler) for holder in ancestors(node))
+
+
+def is_target(node: ast.AST) -> bool:
+    return isinstance(node.__dict__.get("ctx"), ast.Store)
+
+
 def find(root: ast.AST, kind: type[Node]) -> Iterator[Node]:
     return (node for node in ast.walk(root) if isinstance(node, kind))
 

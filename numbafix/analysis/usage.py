@@ -41,6 +41,9 @@ _METHODS = {
     **dict.fromkeys(("index", "count", "copy"), Does.VALUE),
     **dict.fromkeys(("get", "keys", "values", "items"), Does.READ),
 }
+_COUNTERS = ("builtins.range", "numba.prange", "numpy.zeros", "numpy.empty", "numpy.ones")
+_INTEGER_ONLY = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
+_ITERATORS = ("builtins.enumerate", "builtins.zip", "builtins.reversed")
 _REFLECTION = frozenset("vars __dict__ getattr asdict astuple dataclass pickle".split())
 _BUILTINS = {
     **dict.fromkeys("sum min max sorted list set tuple dict any all".split(), Does.CONSUME),
@@ -110,7 +113,7 @@ class Usage:
             self.items.append(node)
         elif (node, depth) not in self._followed:
             self._followed.add((node, depth))
-            if isinstance(node, ast.arg) or isinstance(vars(node).get("ctx"), ast.Store):
+            if isinstance(node, ast.arg) or tree.is_target(node):
                 self._assigned(node, depth)
             elif isinstance(node, ast.expr):
                 self._add(self._used(node, depth), node, depth)
@@ -132,7 +135,7 @@ class Usage:
         if readers is None and isinstance(target, ast.expr):
             self._add(Does.ESCAPE, target, depth)
         for reader in readers or ():
-            if isinstance(vars(reader).get("ctx"), ast.Store):  # x += ...
+            if tree.is_target(reader):  # x += ...
                 self._add(Does.RESIZE, reader, depth)
             self.follow(reader, depth)
 
@@ -211,8 +214,10 @@ class Usage:
         if not isinstance(call, ast.Call):
             return Does.ESCAPE
         library, _, name = (self.project.called(call) or "").partition(".")
-        if library == "builtins" and name in ("enumerate", "zip", "reversed"):
+        if f"{library}.{name}" in _ITERATORS:
             return self._iterated(call, node, depth)
+        if library == "heapq" or name.endswith("shuffle"):
+            return Does.CONSUME if name in ("nsmallest", "nlargest") else Does.RESIZE
         if library in ("builtins", "numpy"):
             return Does.NUMPY if library == "numpy" else _BUILTINS.get(name, Does.ESCAPE)
         if name == "typed.List" or (
@@ -229,11 +234,9 @@ class Usage:
         """Follow `node` through `enumerate` and `zip` to the loop's own targets."""
         path: list[int] = []
         outer: ast.AST = call
-        while isinstance(outer, ast.Call) and (
-            name := (self.project.called(outer) or "").removeprefix("builtins.")
-        ) in ("enumerate", "zip", "reversed"):
-            if name != "reversed" and node in outer.args:
-                path.insert(0, 1 if name == "enumerate" else outer.args.index(node))
+        while isinstance(outer, ast.Call) and (name := self.project.called(outer)) in _ITERATORS:
+            if name != "builtins.reversed" and node in outer.args:
+                path.insert(0, outer.args.index(node) if name == "builtins.zip" else 1)
             node, outer = outer, tree.parent(outer)
         target = outer.target if isinstance(outer, ast.For | ast.comprehension) else None
         for position in path:
@@ -243,10 +246,6 @@ class Usage:
             return Does.CONSUME
         self.follow(target, depth + 1)
         return Does.READ
-
-
-_COUNTERS = ("builtins.range", "numba.prange", "numpy.zeros", "numpy.empty", "numpy.ones")
-_INTEGER_ONLY = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
 
 
 def usage_of(project: Project, starts: Iterable[ast.AST], levels: int) -> Usage:

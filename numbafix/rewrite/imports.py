@@ -4,6 +4,7 @@ import ast
 
 from numbafix.analysis import tree
 from numbafix.analysis.scopes import module_of, variable_of
+from numbafix.rewrite import layout
 from numbafix.rewrite.patch import Patch
 
 
@@ -33,8 +34,7 @@ def edit_imported(
 
     def edit(old: list[str]) -> list[str]:
         names = [text for text, alias in zip(old, statement.names, strict=True) if alias in kept]
-        new = [name for name in added if name not in names]
-        return sorted(names + new) if names == sorted(names) else names + new
+        return layout.merged(names, [name for name in added if name not in names])
 
     module = module_of(statement)
     code = fragments.with_imported(module.source.segment(statement), edit)

@@ -6,8 +6,11 @@ import re
 import tokenize
 from collections.abc import Sequence
 
+from numbafix.analysis.scopes import module_of
+
 LINE_LENGTH = 88
 
+_FILE_MARK = re.compile(r"#!|# %%|#.*coding[:=]")  # a shebang, a notebook's cell, an encoding
 _ATOMS = (
     *(ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.JoinedStr),
     *(ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
@@ -55,6 +58,10 @@ def indented(code: str, prefix: str = "    ") -> str:
     return prefix + shifted(code, "", prefix)
 
 
+def finally_block(code: str, afterwards: str) -> str:
+    return f"try:\n{indented(code)}\nfinally:\n{indented(afterwards)}"
+
+
 def shifted(code: str, remove: str, add: str) -> str:
     """Change the indentation of every line but the first, except inside strings."""
     if "\n" not in code or remove == add:
@@ -70,6 +77,22 @@ def shifted(code: str, remove: str, add: str) -> str:
 
 def comments_in(code: str) -> list[str]:
     return [t.string for t in _tokens(code) if t.type == tokenize.COMMENT] if "#" in code else []
+
+
+def line_above_comments(statement: ast.stmt) -> int:
+    """The first line of a statement, counting its decorators and the comments right above."""
+    source = module_of(statement).source
+    number = source.first_line(statement)
+    while number > 1 and (line := source.line(number - 1)).lstrip().startswith("#"):
+        if _FILE_MARK.match(line):
+            break
+        number -= 1
+    return number
+
+
+def merged(names: list[str], added: list[str]) -> list[str]:
+    """More imported names: in order if the others are, else at the end."""
+    return sorted(names + added) if names == sorted(names) else names + added
 
 
 def snake_case(name: str) -> str:

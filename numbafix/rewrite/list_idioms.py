@@ -9,6 +9,7 @@ from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
 from numbafix.analysis.sharing import is_new
+from numbafix.analysis.type_algebra import has_fractions
 from numbafix.analysis.usage import Does, Usage, Use, usage_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.list_forms import ListForm, Shape
@@ -17,6 +18,8 @@ from numbafix.rewrite.type_names import numpy_dtype
 from numbafix.values import NONE, UNKNOWN, Array, ListOf, options
 
 Change = Callable[[Patch], None]
+
+_ONLY_READ = (Does.MEASURE, Does.READ, Does.SEARCH, Does.CONSUME, Does.PASS)
 
 
 def adapt(patch: Patch, usage: Usage, form: ListForm) -> None:
@@ -31,6 +34,8 @@ def adapt(patch: Patch, usage: Usage, form: ListForm) -> None:
 
 def suits(project: Project, usage: Usage, form: ListForm) -> bool:
     """Whether all of these uses work as they stand."""
+    if form.dtype == "float64" and usage.index_use():
+        return False
     try:
         return not _Idioms(project, usage, form).changes()
     except Decline:
@@ -130,31 +135,20 @@ class _Idioms:
         holder = use.holder
         if is_array and use.does is Does.RESIZE:
             raise Decline("its length changes", use.node)
-        if isinstance(holder, ast.AugAssign):
-            if not innermost or not isinstance(holder.op, ast.Add):
-                raise Decline("a typed list has no such operator", holder)
-            return lambda patch: patch.replace(
-                holder, f"{patch.text(use.node)}.extend({patch.item(holder.value)})"
-            )
-        if (
-            isinstance(holder, ast.Subscript)
-            and isinstance(holder.slice, ast.Slice)
-            and isinstance(holder.ctx, ast.Store)
-        ):
-            raise Decline(
-                "a slice of it is assigned, which a typed list does only from another", holder
-            )
-        if innermost:
-            return None
+        match holder:
+            case ast.AugAssign(op=ast.Add(), value=more) if innermost:
+                return lambda p: p.replace(holder, f"{p.text(use.node)}.extend({p.item(more)})")
+            case ast.AugAssign() | ast.Subscript(slice=ast.Slice(), ctx=ast.Store()):
+                raise Decline("a typed list cannot be changed in this way", holder)
+            case ast.Call() if not innermost or "heapq" not in str(self._project.called(holder)):
+                raise Decline("a library changes it, and would not take a typed list", holder)
+            case ast.Attribute(attr="pop" | "reverse" | "clear") | ast.Subscript(ctx=ast.Del()):
+                return None
+            case ast.Attribute(attr="extend" | "remove" | "sort") if not innermost:
+                raise Decline(f"`{holder.attr}` needs its rows to be plain lists", holder)
         call = tree.call_of(holder)
-        if isinstance(holder, ast.Attribute) and holder.attr not in ("append", "insert"):
-            if holder.attr not in ("pop", "reverse", "clear"):
-                raise Decline(
-                    f"`{holder.attr}` compares rows, which works only on plain lists", holder
-                )
-            return None
-        row = call.args[-1] if call else tree.assigned_value(holder)
-        if isinstance(getattr(holder, "ctx", None), ast.Del) or self._is_own_row(row):
+        row = call.args[-1] if call and call.args else tree.assigned_value(holder)
+        if innermost or self._is_own_row(row):
             return None
         if row is None or not is_new(self._project, row) or self._form.levels > 2:
             raise Decline("it is given a row that something else may hold too", holder)
@@ -164,9 +158,8 @@ class _Idioms:
         if self._form.shape is Shape.TYPED:
             patch.wrap(row, f"{patch.names.of('numba.typed.List', row)}(")
         else:
-            dtype = (
-                f", dtype={numpy_dtype(patch, self._form.dtype, row)}" if self._form.dtype else ""
-            )
+            widened = has_fractions(self._form.item)
+            dtype = f", dtype={numpy_dtype(patch, 'float64', row)}" if widened else ""
             patch.wrap(row, f"{patch.names.of('numpy.array', row)}(", f"{dtype})")
 
     def _is_own_row(self, row: ast.AST | None) -> bool:
@@ -178,24 +171,14 @@ class _Idioms:
     def _slice(self, use: Use) -> Change | None:
         """A slice of a list is a copy; of an array, a view."""
         sliced = use.holder
-        onward = usage_of(self._project, [sliced], 1)
-        harmless = (Does.MEASURE, Does.READ, Does.SEARCH, Does.CONSUME, Does.PASS)
-        at_once = all(
-            u.node is sliced and u.does in (Does.MEASURE, Does.CONSUME) for u in onward.uses
-        )
-        recursive = [u for u in onward.uses if u not in self._usage.uses and u.node is not sliced]
-        if at_once or (
-            all(u.does in harmless for u in recursive)
-            and all(
-                u.does in harmless or self._stays_in_the_family(u)
-                for u in onward.uses
-                if u.node is sliced
-            )
-        ):
-            if at_once or not self._usage.writes or not self._form.is_array_at(use.depth):
-                return None
-            return lambda patch: self._copy(sliced, patch)
-        return lambda patch: _to_list(sliced, patch)
+        onward = usage_of(self._project, [sliced], 1).uses
+        if all(u.node is sliced and u.does in (Does.MEASURE, Does.CONSUME) for u in onward):
+            return None
+        new = (u for u in onward if u.node is sliced or u not in self._usage.uses)
+        if not all(u.does in _ONLY_READ or self._stays_in_the_family(u) for u in new):
+            return partial(_to_list, sliced)
+        goes_stale = self._usage.writes and self._form.is_array_at(use.depth)
+        return partial(self._copy, sliced) if goes_stale else None
 
     def _copy(self, sliced: ast.AST, patch: Patch) -> None:
         assert isinstance(sliced, ast.Subscript)
@@ -219,43 +202,43 @@ class _Idioms:
 
     def _value(self, use: Use, is_array: bool) -> Change | None:
         holder = use.holder
-        if isinstance(holder, ast.Attribute) and holder.attr != "copy" and not is_array:
-            return None
-        if (
-            isinstance(holder, ast.Attribute)
-            and holder.attr == "copy"
-            and (call := tree.call_of(holder))
-        ):
-            return lambda patch: patch.replace(
-                call, f"{patch.names.of('builtins.list', call)}({patch.text(use.node)})"
-            )
-        operands = [
-            n for n in ast.iter_child_nodes(holder) if isinstance(n, ast.expr) and n is not use.node
-        ]
-        if isinstance(holder, ast.BinOp | ast.Compare | ast.AugAssign) and is_array:
-            if any(isinstance(self._project.type_of(other), Array) for other in operands):
-                return None  # NumPy made an array of the list here anyway
+        match holder:
+            case ast.Attribute(attr="copy") if call := tree.call_of(holder):
+                return lambda patch: patch.replace(call, _as_list(patch, use.node))
+            case ast.Attribute() if not is_array:
+                return None
+            case ast.BinOp() | ast.Compare() | ast.AugAssign() if is_array:
+                sides = (n for n in ast.iter_child_nodes(holder) if isinstance(n, ast.expr))
+                if any(isinstance(self._project.type_of(side), Array) for side in sides):
+                    return None  # NumPy made an array of the list here anyway
         return partial(_to_list, use.node)
 
     def _kept(self, use: Use) -> Change | None:
         """The list goes somewhere that is not followed, so a copy of it goes instead."""
         holder = use.holder
-        moved = isinstance(use.node, ast.Subscript) and isinstance(use.node.ctx, ast.Store)
-        own = {u.node for u in self._usage.uses if u.depth == use.depth - 1}
-        if moved and getattr(use.node, "value", None) in own:
-            return None
-        if isinstance(holder, ast.Call) and getattr(holder.func, "value", None) in own:
-            return None
+        keeper = getattr(holder.func if isinstance(holder, ast.Call) else use.node, "value", None)
+        is_stored = tree.is_target(use.node)
+        if is_stored or isinstance(holder, ast.Call):
+            if keeper in {u.node for u in self._usage.uses if u.depth == use.depth - 1}:
+                return None  # it moves within its own table
+            if keeper is None or not self._keeps_unchanged(keeper, holder):
+                raise Decline("it is handed to something that may change it", use.node)
         if self._usage.writes:
             raise Decline("it is kept elsewhere while it is also changed", use.node)
-        kept = (
-            tree.assigned_value(use.node)
-            if isinstance(vars(use.node).get("ctx"), ast.Store)
-            else use.node
-        )
+        kept = tree.assigned_value(use.node) if is_stored else use.node
         if kept is None or isinstance(holder, ast.Attribute):
             raise Decline("it is used in a way that is not understood", use.node)
         return partial(_to_list, kept)
+
+    def _keeps_unchanged(self, keeper: ast.expr, holder: ast.AST) -> bool:
+        """Whether a local container takes the row, and nothing changes rows through it."""
+        stores = not isinstance(holder, ast.Call) or vars(holder.func)["attr"] in (
+            "append",
+            "insert",
+        )
+        if not stores or not isinstance(keeper, ast.Name):
+            return False
+        return not any(use.depth for use in usage_of(self._project, reaching(keeper), 2).writes)
 
     def _stays_in_the_family(self, use: Use) -> bool:
         """Whether every value that meets this one in a variable is converted in the same way."""
@@ -287,9 +270,12 @@ class _Idioms:
             patch.replace(use.node, f"[list({row}) for {row} in {patch.text(use.node)}]")
 
 
+def _as_list(patch: Patch, node: ast.AST) -> str:
+    return f"{patch.names.of('builtins.list', node)}({patch.text(node)})"
+
+
 def _to_list(node: ast.AST, patch: Patch) -> None:
-    assert isinstance(node, ast.expr)
-    patch.wrap(node, f"{patch.names.of('builtins.list', node)}(")
+    patch.replace(node, _as_list(patch, node))
 
 
 def _test_length(node: ast.expr, patch: Patch) -> None:

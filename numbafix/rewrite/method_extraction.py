@@ -50,6 +50,7 @@ class _Extraction:
         self._states = states
         self._names = names
         self._method = state.method
+        self._raises: list[str] = []
         self._jit = patch.project.jit(state.method)
         self._locals = {
             path: self._local_name(path) for path in dict.fromkeys(state.inputs + state.outputs)
@@ -64,6 +65,9 @@ class _Extraction:
         if self._state.outputs:
             for statement in method.own(ast.Return):
                 patch.replace(statement, self._exit(statement.value))
+        for number, stop in enumerate(self._state.late_raises, 1):
+            self._raises.append(patch.text(stop))
+            patch.replace(stop, self._exit(None, failure=number))
         function = (
             self._as_alias()
             if self._jit and not method.receiver and not self._locals
@@ -122,7 +126,7 @@ class _Extraction:
         source = self._method.module.source
         end = source.line_start(tree.end(self._method.node)[0] + 1)
         new = self._patch.render(code, beside)
-        self._patch.splice(self._method.module, source.line_start(first_line), end, new, whole=True)
+        self._patch.splice(self._method.module, source.line_start(first_line), end, new)
 
     def _decorator(self) -> str:
         """As written, with its comment. A plain helper stays plain for its Python callers."""
@@ -136,25 +140,19 @@ class _Extraction:
         return f"@{text}{rest.rstrip()}"
 
     def _wrapper_body(self, at: ast.stmt) -> str:
-        state = self._state
+        state, fresh, name = self._state, self._patch.names.fresh, self._names[self._method]
         arguments = [*map(self._spelled, state.inputs), *self._own(annotated=False)]
-        name, used = (
-            self._names[self._method],
-            self._method.node.col_offset // max(len(self._method.module.source.indent_unit), 1) * 4
-            + 4,
-        )
+        used = 4 * at.col_offset // len(self._method.module.source.indent_unit)
+        has_result = _has_result(self._method)
         if not state.outputs:
-            return layout.bracketed(
-                f"return {name}" if _has_result(self._method) else name, arguments, used=used
-            )
-        result = [self._patch.names.fresh("result", at)] if _has_result(self._method) else []
-        targets = ", ".join([*result, *map(self._spelled, state.outputs)])
-        return "\n".join(
-            [
-                layout.bracketed(f"{targets} = {name}", arguments, used=used),
-                *(f"return {r}" for r in result),
-            ]
-        )
+            return layout.bracketed(f"return {name}" if has_result else name, arguments, used=used)
+        result = [fresh("result", at)] if has_result else []
+        failure = [fresh("failure", at)] if self._raises else []
+        targets = ", ".join([*result, *failure, *map(self._spelled, state.outputs)])
+        lines = [layout.bracketed(f"{targets} = {name}", arguments, used=used)]
+        for number, statement in enumerate(self._raises, 1):
+            lines.append(f"if {failure[0]} == {number}:\n{layout.indented(statement)}")
+        return "\n".join(lines + [f"return {value}" for value in result])
 
     def _own(self, *, annotated: bool) -> list[str]:
         """The method's parameters, without defaults: the wrapper supplies those."""
@@ -178,11 +176,11 @@ class _Extraction:
             if p not in (method.receiver, *self._state.use.objects)
         ] + rest
 
-    def _exit(self, value: ast.expr | None) -> str:
+    def _exit(self, value: ast.expr | None, failure: int = 0) -> str:
         result = [self._patch.item(value) if value else "None"] if _has_result(self._method) else []
-        return "return " + ", ".join(
-            [*result, *(self._locals[path] for path in self._state.outputs)]
-        )
+        status = [str(failure)] if self._state.late_raises else []
+        rebound = [self._locals[path] for path in self._state.outputs]
+        return "return " + ", ".join(result + status + rebound)
 
     def _redirect(self, call: MethodCall) -> None:
         patch, inner = self._patch, self._states[call.callee]

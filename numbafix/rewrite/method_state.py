@@ -24,6 +24,7 @@ class State:
     inputs: list[Path]
     outputs: list[Path]
     accesses: list[tuple[Access, bool]]  # callees' included; true if made on every call
+    late_raises: list[ast.Raise]  # that may follow a rebinding, and so are left to the wrapper
 
 
 class States(dict[Function, State]):
@@ -63,11 +64,11 @@ class States(dict[Function, State]):
         paths = list(dict.fromkeys(path for _, reads, writes in events for path in reads + writes))
         outputs = [path for path in paths if any(path in writes for _, _, writes in events)]
         inputs = [path for path in paths if not _is_set_first(path, events, method)]
-        state = State(method, use, inputs, outputs, accesses)
+        writes = [node for node, _, rebound in events if rebound]
+        late = _late_raises(method, writes, list(self._raises(method, use)))
+        state = State(method, use, inputs, outputs, accesses, late)
         for path in paths:
             self._require_plain_attribute(state, path)
-        for node in (node for node, _, writes in events if writes):
-            _require_carried_back(node, method, self._raises(method, use))
         return state
 
     def _raises(self, method: Function, use: MethodUse) -> Iterator[ast.AST]:
@@ -111,6 +112,8 @@ class States(dict[Function, State]):
                 raise Decline(f"it calls `{callee.name}`, which an instance replaces", node)
         if self[callee].use.objects:
             raise Decline(f"it calls `{callee.name}`, which takes another object", call)
+        if self[callee].late_raises:
+            raise Decline(f"it calls `{callee.name}`, which raises after rebinding", call)
         if callee.module is not method.module:
             raise Decline(f"it calls `{callee.name}`, which is inherited from another file", call)
         if not on_self and callee.receiver:
@@ -253,14 +256,29 @@ def _is_set_first(
         statement, ast.Assign | ast.AnnAssign | ast.Expr
     )
     read = any(reads for node, reads in own if tree.contains(statement, node))
-    return simple and not read and _always_runs(first, method)
+    raised = any(tree.start(stop) < tree.start(first) for stop in method.own(ast.Raise))
+    rebound = any(writes and tree.start(node) < tree.start(first) for node, _, writes in events)
+    return simple and not read and _always_runs(first, method) and not (raised and rebound)
 
 
-def _require_carried_back(write: ast.AST, method: Function, stops: Iterator[ast.AST]) -> None:
-    if function_of(write) is not method or isinstance(vars(write).get("ctx"), ast.Del):
-        raise Decline("an attribute is deleted, or rebound in an inner function", write)
+def _late_raises(method: Function, writes: list[ast.AST], stops: list[ast.AST]) -> list[ast.Raise]:
+    for write in writes:
+        if function_of(write) is not method or isinstance(vars(write).get("ctx"), ast.Del):
+            raise Decline("an attribute is deleted, or rebound in an inner function", write)
+    found = []
     for stop in stops:
-        if may_follow(stop, write) and (stop is not write or tree.loops_around(stop)):
-            raise Decline(
-                "it can raise after rebinding an attribute, and the new value would be lost", stop
-            )
+        if any(may_follow(stop, w) and (stop is not w or tree.loops_around(w)) for w in writes):
+            if not isinstance(stop, ast.Raise) or not _can_move(stop, method):
+                reason = (
+                    "it can raise after rebinding an attribute, and the new value would be lost"
+                )
+                raise Decline(reason, stop)
+            found.append(stop)
+    return found
+
+
+def _can_move(statement: ast.Raise, method: Function) -> bool:
+    """Whether the wrapper can make the same exception, and no handler in the method awaits it."""
+    variables = map(variable_of, tree.find(statement, ast.Name))
+    needs_locals = any(variable and variable.scope is method for variable in variables)
+    return statement.exc is not None and not needs_locals and not method.own(ast.Try)

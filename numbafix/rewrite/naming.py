@@ -13,6 +13,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Scope, Variable, module_of, scope_of, variable_of
 from numbafix.model import Edit
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.importing import NewImport, existing_spelling, import_edits
 
 _DOTTED = re.compile(r"<(\w+(?:\.\w+)+)>")
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins)])
@@ -28,7 +29,7 @@ class Namer:
         self._define_before = define_before
         self.claims: set[str] = set()
         self._given: dict[Scope, set[str]] = {}
-        self._imports: dict[tuple[Module, str], tuple[str, ast.stmt]] = {}
+        self._imports: dict[tuple[Module, str], NewImport] = {}
         self._definitions: dict[tuple[Module, str], str] = {}
 
     def fresh(self, wanted: str, at: ast.AST, otherwise: str | None = None) -> str:
@@ -45,7 +46,7 @@ class Namer:
         scope = scope_of(at).owner
         given = self._given.setdefault(scope, set())
         mentions = (n for n in scope.module.mentions(wanted) if isinstance(n, ast.Name))
-        only_inner = all((v := vars(n).get("variable")) and v.scope.parent for n in mentions)
+        only_inner = all((v := variable_of(n)) and v.scope.parent for n in mentions)
         taken = wanted in given or wanted in scope.variables or wanted in _RESERVED
         if scope.parent or taken or not only_inner or self._starred(scope.module, wanted):
             return self.fresh(wanted, at)
@@ -67,7 +68,7 @@ class Namer:
             if scope_of(at).lookup(rest) is not None:
                 raise Decline(f"the builtin `{rest}` is hidden by another `{rest}`", at)
             return rest
-        if spelled := self._already_imported(dotted, at):
+        if spelled := existing_spelling(self._project, dotted, at):
             return spelled
         parts = dotted.split(".")
         if library in _WHOLE:
@@ -105,14 +106,7 @@ class Namer:
         return self.define(wanted, code, at, home)
 
     def import_edits(self) -> Iterator[Edit]:
-        by_source: dict[tuple[Module, str], list[tuple[str, ast.stmt]]] = {}
-        for (module, dotted), (name, needed_by) in sorted(self._imports.items(), key=_import_order):
-            source, _, member = dotted.rpartition(".")
-            entry = member if name == member else f"{member} as {name}"
-            by_source.setdefault((module, source or member), []).append((entry, needed_by))
-        for (module, source), entries in by_source.items():
-            needed_by = min((statement for _, statement in entries), key=tree.start)
-            yield _import_edit(module, source, [entry for entry, _ in entries], needed_by)
+        return import_edits(list(self._imports.values()))
 
     def _is_free(self, name: str, scope: Scope) -> bool:
         module = scope.module
@@ -143,48 +137,17 @@ class Namer:
             and name not in ("np", "math", "types")
         )
 
-    def _already_imported(self, dotted: str, at: ast.AST) -> str | None:
-        module, top = module_of(at), tree.top_statement(at)
-        found = []
-        for statement in module.imports:
-            for alias in statement.names:
-                variable = variable_of(alias)
-                if variable is None or scope_of(at).lookup(variable.name) is not variable:
-                    continue
-                if tree.start(statement) > tree.start(at) and statement is not top:
-                    continue
-                if not self._is_steady(variable):
-                    continue
-                for origin in self._project.names.of_binding(alias):
-                    if isinstance(origin, str) and _reaches(origin, dotted, module):
-                        found.append(variable.name + dotted.removeprefix(origin))
-        return min(found, key=lambda spelled: spelled.count("."), default=None)
-
-    def _is_steady(self, variable: Variable) -> bool:
-        """Whether the name means one import whenever the code runs."""
-        origins = {
-            origin
-            for binding in variable.bindings
-            if not any(isinstance(up, ast.ExceptHandler) for up in tree.ancestors(binding))
-            for origin in self._project.names.of_binding(binding)
-        }
-        guarded = all(
-            isinstance(tree.parent(tree.statement_of(b)), ast.If) for b in variable.bindings
-        )
-        return len(origins) == 1 and not guarded
-
     def _import(self, dotted: str, at: ast.AST) -> str:
         module, top = module_of(at), tree.top_statement(at)
-        if (module, dotted) in self._imports:
-            name, needed_by = self._imports[module, dotted]
-            top = min(top, needed_by, key=tree.start)
+        if known := self._imports.get((module, dotted)):
+            name, top = known.name, min(top, known.needed_by, key=tree.start)
         else:
             last = dotted.rpartition(".")[2]
             other = f"Typed{last}" if last[0].isupper() else f"{dotted.partition('.')[0]}_{last}"
             choices = (*_WHOLE.get(dotted, (last, other)), *(f"{last}_{n}" for n in range(2, 99)))
             name = next(choice for choice in choices if self._is_free(choice, module.scope))
             self._given.setdefault(module.scope, set()).add(name)
-        self._imports[module, dotted] = (name, top)
+        self._imports[module, dotted] = NewImport(module, dotted, name, top)
         return name
 
 
@@ -206,75 +169,9 @@ def _variants(wanted: str) -> Iterator[str]:
     yield from (f"{wanted}_{number}" for number in count(2))
 
 
-def _reaches(imported: str, dotted: str, module: Module) -> bool:
-    """Whether `dotted` can be written as attributes of an imported name."""
-    if dotted != imported and not dotted.startswith(imported + "."):
-        return False
-    parts = dotted.split(".")
-    if imported != "numba" or len(parts) == 2 or parts[1] == "types":
-        return True
-    return f"import numba.{parts[1]}" in module.source.text  # others are not loaded with it
-
-
 def _defines(variable: Variable, code: str, before: ast.stmt) -> bool:
     statement = tree.statement_of(variable.bindings[0])
     if len(variable.bindings) > 1 or not isinstance(tree.parent(statement), ast.Module):
         return False
     equal = ast.dump(statement) == ast.dump(ast.parse(code).body[0])
     return equal and tree.start(statement) < tree.start(before)
-
-
-def _import_order(item: tuple[tuple[Module, str], object]) -> tuple[str, bool, int, str]:
-    (module, dotted), _ = item
-    return module.path, "." in dotted, dotted.count("."), dotted
-
-
-def _import_edit(module: Module, source: str, entries: list[str], needed_by: ast.stmt) -> Edit:
-    text = module.source
-    earlier = module.tree.body[: module.tree.body.index(needed_by)]
-    imports = [s for s in earlier if isinstance(s, ast.Import | ast.ImportFrom)]
-    whole = source in _WHOLE or entries[0].partition(" ")[0] == source
-    for statement in imports if not whole else ():
-        if (
-            isinstance(statement, ast.ImportFrom)
-            and _source_of(statement) == source
-            and statement.names[0].name != "*"
-        ):
-            from numbafix.rewrite import fragments
-
-            new = fragments.with_imported(
-                text.segment(statement), lambda old: _merged(old, entries)
-            )
-            return Edit(module.path, *text.span(statement), new)
-    line = f"import {entries[0]}\n" if whole else f"from {source} import {', '.join(entries)}\n"
-    library = [s for s in imports if _source_of(s).partition(".")[0] in ("numba", "numpy")]
-    leading = [
-        s for s in earlier if s is tree.docstring_of(module.tree) or _source_of(s) == "__future__"
-    ]
-    if library and whole:
-        offset = text.line_start(library[0].lineno)
-        line += "\n" if source == "math" and library[0] is imports[0] else ""
-    elif library or (imports and imports[-1] not in leading):
-        offset = text.line_start(tree.end((library or imports)[-1])[0] + 1)
-    else:
-        first = module.tree.body[len(leading)]
-        number = text.first_line(first)
-        while (
-            number > 1
-            and text.line(number - 1).startswith("#")
-            and not text.line(number - 1).startswith(("#!", "# %%"))
-            and "coding" not in text.line(number - 1)
-        ):
-            number -= 1
-        offset, line = text.line_start(number), line + "\n"
-    return Edit(module.path, offset, offset, line)
-
-
-def _source_of(statement: ast.stmt) -> str:
-    if isinstance(statement, ast.ImportFrom):
-        return "." * statement.level + (statement.module or "")
-    return statement.names[0].name if isinstance(statement, ast.Import) else ""
-
-
-def _merged(old: list[str], new: list[str]) -> list[str]:
-    return sorted(old + new) if old == sorted(old) else old + new

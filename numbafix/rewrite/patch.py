@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,6 +18,9 @@ from numbafix.values import Type
 
 ListEdit = Callable[[list[str]], list[str]]
 
+_COMMENT = re.compile(r"#.*")
+_CLOSING = re.compile(r"\)[\s\\]*(:|->)")
+
 
 class Patch:
     """Code is given and returned as if it stood at the margin, with four spaces for a level.
@@ -29,6 +33,7 @@ class Patch:
         self.project = project
         self.names = Namer(project, self.before_top_level)
         self._edits: list[Edit] = []
+        self._taken_along: list[Edit] = []
         self._assumptions: dict[str, bool] = {}
         self._notes: list[str] = []
         self._retyped: list[tuple[FunctionKey, str, Type]] = []
@@ -61,9 +66,9 @@ class Patch:
 
         module = module_of(first)
         start, end = self._line_span(first, last or first)
-        code = self._current(
-            module, module.source.line_start(above) if above else start, end, whole=True
-        )
+        start = module.source.line_start(above) if above else start
+        self._taken_along += [e for e in self._edits if (e.path, e.start) == (module.path, start)]
+        code = self._current(module, start, end)
         code = code.removesuffix("\n") + "\n"
         return fragments.dedented(code) if first.col_offset else code
 
@@ -80,23 +85,15 @@ class Patch:
         """Replace whole lines. Comments that the new code lacks are kept above it."""
         module = module_of(first)
         start, end = self._line_span(first, last or first)
-        old = self._current(module, start, end, whole=True)
+        old = self._current(module, start, end)
         kept = layout.comments_in(code)
         lost = [comment for comment in layout.comments_in(old) if comment not in kept]
-        if (
-            not code
-            and len(tree.block_of(first))
-            == tree.block_of(first).index(last or first) - tree.block_of(first).index(first) + 1
-        ):
+        block = tree.block_of(first)
+        if not code and block[0] is first and block[-1] is (last or first):
             code = "pass"
-        new = (
-            self.render("\n".join([*lost, code]), first)
-            if code
-            else "".join(f"{_indent_at(first)}{c}\n" for c in lost)
-        )
-        self.splice(
-            module, start, end, new if old.endswith("\n") else new.removesuffix("\n"), whole=True
-        )
+        new = "".join(f"{_indent_at(first)}{comment}\n" for comment in lost)
+        new += self.render(code, first) if code else ""
+        self.splice(module, start, end, new if old.endswith("\n") else new.removesuffix("\n"))
 
     def remove(self, statement: ast.stmt) -> None:
         self.replace_statements(statement, "")
@@ -120,9 +117,7 @@ class Patch:
         """A definition above a statement and its comments, with the usual blank lines."""
         module = module_of(statement)
         self._line_span(statement, statement, ends_line=False)
-        line = module.source.first_line(statement)
-        while line > 1 and _is_attached_comment(module.source.line(line - 1)):
-            line -= 1
+        line = layout.line_above_comments(statement)
         gap = 1 if statement.col_offset else 2
         blank = 0
         while blank < gap and line - blank > 1 and not module.source.line(line - blank - 1).strip():
@@ -152,11 +147,9 @@ class Patch:
         old = self._current(function.module, *span)
         self.splice(function.module, *span, fragments.with_parameters(old, edit))
 
-    def splice(
-        self, module: Module, start: int, end: int, text: str, *, whole: bool = False
-    ) -> None:
+    def splice(self, module: Module, start: int, end: int, text: str) -> None:
         """The plain edit that the others come down to."""
-        inner = self._inside(module, start, end, whole)
+        inner = self._inside(module, start, end)
         self._edits = [edit for edit in self._edits if not any(edit is other for other in inner)]
         for other in self._edits:
             if other.path == module.path and other.start < end and start < other.end:
@@ -166,6 +159,10 @@ class Patch:
     def assume(self, assumption: str, *, confirmed: bool = False) -> None:
         """Make the fix unsafe, unless a run has confirmed the assumption."""
         self._assumptions[assumption] = confirmed and self._assumptions.get(assumption, True)
+
+    def claim(self, node: ast.AST) -> None:
+        """Keep any other fix that claims this node for a later pass, when it can see this one."""
+        self.names.claims.add(f"{module_of(node).path}:{tree.start(node)}")
 
     def note(self, note: str) -> None:
         self._notes.append(note)
@@ -207,23 +204,24 @@ class Patch:
             new.pop(0)
         return replace(edit, start=start, text="\n".join(new))
 
-    def _inside(self, module: Module, start: int, end: int, whole: bool) -> list[Edit]:
-        """An insertion at either edge is outside, but for one at the start of `whole` lines."""
+    def _inside(self, module: Module, start: int, end: int) -> list[Edit]:
+        """An insertion at either edge is outside, unless `lines` has taken it along."""
+        within = (
+            e for e in self._edits if e.path == module.path and start <= e.start <= e.end <= end
+        )
         return [
             edit
-            for edit in self._edits
-            if edit.path == module.path
-            and start <= edit.start <= edit.end <= end
-            and (
-                edit.start < edit.end or start < edit.start < end or (whole and edit.start == start)
-            )
+            for edit in within
+            if edit.start < edit.end
+            or start < edit.start < end
+            or (edit.start == start < end and edit in self._taken_along)
         ]
 
     def _inserted_at(self, module: Module, offset: int) -> bool:
         return any(e.path == module.path and e.start == e.end == offset for e in self._edits)
 
-    def _current(self, module: Module, start: int, end: int, *, whole: bool = False) -> str:
-        inner = self._inside(module, start, end, whole)
+    def _current(self, module: Module, start: int, end: int) -> str:
+        inner = self._inside(module, start, end)
         moved = [replace(e, start=e.start - start, end=e.end - start) for e in inner]
         return apply_edits(module.source.text[start:end], moved)
 
@@ -255,27 +253,16 @@ def parameter_span(function: Function) -> tuple[int, int]:
     source = function.module.source
     start = source.text.index("(", source.span(function.node)[0]) + 1
     arguments = function.node.args
-    parts = [*ast.iter_child_nodes(arguments)]
-    position = max((source.span(part)[1] for part in parts), default=start)
-    depth = source.text[start:position].count("(") - source.text[start:position].count(")")
-    while source.text[position] != ")" or (
-        depth > 0 and source.text[position + 1 :].lstrip()[:1] in ",)"
-    ):
-        if source.text[position] == "#":
-            position = source.text.index("\n", position)
-        depth -= source.text[position] == ")"
-        position += 1
-    return start, position
+    position = max(
+        (source.span(part)[1] for part in ast.iter_child_nodes(arguments)), default=start
+    )
+    limit = source.span(function.node.returns or function.node.body[0])[0]
+    closing = _CLOSING.search(_COMMENT.sub(lambda m: " " * len(m[0]), source.text[position:limit]))
+    if closing is None:
+        raise Decline("its list of parameters cannot be found", function.node)
+    return start, position + closing.start()
 
 
 def _indent_at(node: ast.AST) -> str:
     statement = tree.statement_of(node)
     return module_of(node).source.indent(statement.lineno)
-
-
-def _is_attached_comment(line: str) -> bool:
-    return (
-        line.lstrip().startswith("#")
-        and not line.startswith(("# %%", "#!"))
-        and "coding" not in line
-    )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from numbafix.analysis import tree
 from numbafix.analysis.type_algebra import has_fractions, kind_of
 from numbafix.analysis.usage import Does, Usage
-from numbafix.rewrite.conversions import Conversion
+from numbafix.rewrite.converter import Converter
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.type_names import kernel_type, numba_type, storable
@@ -50,7 +50,7 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     return key, value
 
 
-def dict_conversion(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> Conversion:
+def dict_converter(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> Converter:
     key, value = entry_types(mapping, name, usage)
     if isinstance(value, ListOf):
         value = _as_array(value, name, usage)
@@ -72,10 +72,10 @@ def dict_conversion(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> C
         )
         return f"{plain}.clear()\n" * removes + f"{plain}.update({typed})"
 
-    return Conversion("dict", "typed", usage, convert, write_back, _reads_only(mapping))
+    return Converter(patch, usage, "dict", "typed", convert, write_back, _reads_only(mapping))
 
 
-def set_conversion(patch: Patch, item: Type, name: str, usage: Usage) -> Conversion:
+def set_converter(patch: Patch, item: Type, name: str, usage: Usage) -> Converter:
     """The keys of a typed dict serve as a set that is only read, on every release of Numba."""
     key = storable(item)
     if key is None:
@@ -85,7 +85,7 @@ def set_conversion(patch: Patch, item: Type, name: str, usage: Usage) -> Convers
     def convert(plain: str, at: ast.AST) -> str:
         return _typed_dict(patch, f"dict.fromkeys({plain}, True)", key, Scalar("bool"), at)
 
-    return Conversion("set", "typed", usage, convert, lambda *_: "", _reads_only(None))
+    return Converter(patch, usage, "set", "typed", convert, lambda *_: "", _reads_only(None))
 
 
 def empty_dict(patch: Patch, key: Type, value: Type, name: str, at: ast.AST) -> str:

@@ -35,15 +35,8 @@ def wrap_function(
     if docstring := tree.docstring_of(node):
         lines.insert(0, patch.lines(docstring).rstrip("\n"))
         patch.remove(docstring)
-    if after:
-        result = patch.names.fresh("result", node.body[-1])
-        lines += [
-            layout.bracketed(f"{result} = {private}", arguments, used=4),
-            after,
-            f"return {result}",
-        ]
-    else:
-        lines.append(layout.bracketed(f"return {private}", arguments, used=4))
+    call = layout.bracketed(f"return {private}", arguments, used=8 if after else 4)
+    lines.append(layout.finally_block(call, after) if after else call)
     returns = f" -> {patch.text(node.returns)}" if node.returns else ""
     wrapper = f"def {function.name}({written}){returns}:\n" + layout.indented("\n".join(lines))
 

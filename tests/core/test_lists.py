@@ -192,6 +192,37 @@ FIXED = {
         "def f(arrays):\n    return arrays[1][0, 1]",
         "a = np.arange(4.0).reshape(2, 2)\nprint(f([a, a.T]))",
     ),
+    "raises after a change": (
+        "def f(v):\n    v[0] = 2\n    if v[1]:\n        raise ValueError",
+        "v = [1, 1]\ntry:\n    f(v)\nexcept ValueError:\n    print(v)",
+    ),
+    "buffers that change places": (
+        "def f(old, new):\n    new[0][0] = old[0][0] + old[0][1]",
+        """
+        a, b = [[1.0, 2.0]], [[0.0, 3.0]]
+        for _ in range(3):
+            f(a, b)
+            a, b = b, a
+        print(a[0][0])
+        """,
+    ),
+    "edited just before a call one level down": (
+        TOTAL,
+        """
+        m = [[1.0]]
+        def bump():
+            m[0][0] += 1
+        def once(table):
+            bump()
+            return total(table)
+        for _ in range(2):
+            print(once(m))
+        """,
+    ),
+    "heap": (
+        "def f(heap):\n    heapq.heappush(heap, 0)",
+        "import heapq\nheap = [1, 2]\nf(heap)\nprint(heap)",
+    ),
     "from JSON": (TOTAL, "import json\nprint(total(json.loads('[[1, 2.5], [3]]')))"),
     "strings and tuples": (
         """
@@ -258,21 +289,21 @@ DECLINED = {
     ),
     "can be one object": (
         "def f(a, b):\n    b[0] = a[0] + 1\n    return a[0]",
-        "x = [1]\nprint(f(x, x))",
+        "x = [1]\nprint(f(x, x), x)",
     ),
     "a float would round": (TOTAL, "print(total([[9007199254740993, 2.5]]))"),
     "hold counts": (
         "def f(x):\n    acc = [0] * 2\n    acc[0] += 1\n    acc[1] += x\n    return acc",
         "print(f(0.5))",
     ),
+    "something that may change it": (
+        "def f(rows):\n    kept = []\n    kept.append(rows[0])\n    kept[0][0] = 5",
+        "m = [[1]]\nf(m)\nprint(m)",
+    ),
     "64 bits": (TOTAL, "print(total([[2**63, 1]]))"),
     "needed as an integer": (
         "def f(edges, out):\n    for e in edges:\n        out[e[0]] += e[1]",
         "f([[0, 0.5]], np.zeros(1))",
-    ),
-    "raises after changing": (
-        "def f(v):\n    v[0] = 2\n    if v[1]:\n        raise ValueError",
-        "v = [1, 0]\nf(v)\nprint(v)",
     ),
     "used as a whole": ("def f(rows):\n    return len(rows + rows)", "print(f([[1], [2]]))"),
     "treats a global as a constant": ("def f():\n    SEEN[0] = 1", "SEEN = [0]\nf()"),

@@ -102,6 +102,17 @@ FIXED = {
         "@njit\ndef gap(self, other):\n    return self.level - other.level",
         "u = Tank()\nu.level = 5.0\nprint(t.gap(u))",
     ),
+    "raises after it rebinds": (
+        """
+        @njit
+        def f(self, x):
+            self.level += x
+            if self.level > 3:
+                raise OverflowError("full")
+            return 3 - self.level
+        """,
+        "print(t.f(1.0))\ntry:\n    t.f(9.0)\nexcept OverflowError as e:\n    print(e, t.level)",
+    ),
     "new attribute": (
         "@njit  # hot\ndef f(self, x):\n    # keep it\n    self.last = x + 1\n    return self.last",
         "print(t.f(3.0), t.last)",
