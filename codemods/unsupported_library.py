@@ -50,11 +50,14 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     A bare `@jit` function of this kind only ever ran in object mode, and is made to run so again,
     as under `object-mode-fallback`.
     """
+    refused = {rejection.function for rejection in project.observations.rejections}
     fallen: set[Function | None] = set()
     for call in project.cpu_nodes(module, ast.Call):
         cause, function = cause_at(project, call), function_of(call)
         if cause and function and function not in fallen and is_typed(project, call):
             jit = project.jit(function)
+            if jit and jit.bare and function.key in refused:
+                continue  # `object-mode-fallback` takes all that one run refused in one pass
             if jit and jit.bare:
                 fallen.add(function)
                 remedy = f"Run `{function.name}` in the interpreter, as Numba did before 0.59."
