@@ -82,7 +82,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     if not by_constant_keys:
         dict_converter(patch, found.value, found.name, usage)  # declines what has no typed form
     if change:
-        pass_as_argument(patch, found, f"`{found.name}` is changed at {place(change)}")
+        pass_as_argument(patch, found, f"`{found.name}` may change at {place(change)}")
     elif can_rebuild(project, found):
         rebuild_inside(patch, found, found.value, usage)
     else:

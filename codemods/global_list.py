@@ -78,7 +78,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
         rectangular = isinstance(found.value, ListOf) and bool(found.value.rectangular)
         form = choose_form(patch, found.value, usage, found.name, rectangular=rectangular)
     if change := later_change(project, found, levels):
-        pass_as_argument(patch, found, f"`{found.name}` is changed at {place(change)}")
+        pass_as_argument(patch, found, f"`{found.name}` may change at {place(change)}")
         return
     value = tree.assigned_value(binding)
     template = frozen_form(patch, found, form)

@@ -7,13 +7,13 @@ from numbafix.analysis.effects import reachable
 from numbafix.analysis.globals import PlainGlobal
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, function_of, module_of, scope_of
-from numbafix.analysis.usage import Does, usage_of
+from numbafix.analysis.usage import Does, Usage, usage_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, inserting
 
 
 def later_change(project: Project, found: PlainGlobal, levels: int) -> ast.AST | None:
-    """A place where the global changes once compiled code may have read it."""
+    """A place where the global may change once compiled code may have read it."""
     for use in usage_of(project, found.reads, levels).writes:
         raise Decline(
             f"compiled code changes `{found.name}`, and Numba treats a global as a constant",
@@ -23,23 +23,36 @@ def later_change(project: Project, found: PlainGlobal, levels: int) -> ast.AST |
         return found.bindings[1]
     home = scope_of(found.bindings[0])
     first_use = _first_run(project, found)
-    for use in usage_of(project, found.bindings, levels).writes:
-        if scope_of(use.node).owner is not home or (
-            first_use and tree.end(_home_statement(use.node)) > tree.start(first_use)
-        ):
+    usage = usage_of(project, found.bindings, levels)
+    for use in usage.writes:
+        is_late = first_use and tree.end(_home_statement(use.node)) > tree.start(first_use)
+        if is_late or scope_of(use.node).owner is not home:
             return use.node
+    readers = filter(None, map(function_of, found.reads))
+    if not any(_obstacle_to_argument(project, reader) for reader in readers):
+        return next(iter(_handed_on(project, usage)), None)  # it may change there
     return None
+
+
+def _handed_on(project: Project, usage: Usage) -> list[ast.expr]:
+    lost = usage.doing(Does.ESCAPE, Does.RETURN)
+    return [use.node for use in lost if not project.is_compiled(use.node)]
+
+
+def _obstacle_to_argument(project: Project, function: Function) -> str | None:
+    jit = project.jit(function)
+    if not jit or not jit.dispatches or jit.signatures or function.node.args.vararg:
+        return "of how it is declared"
+    unused = None if project.calls.to(function) else "no call of it is in sight"
+    return project.hidden_callers(function) or unused
 
 
 def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: str) -> str:
     """Define a constant beside the global, once that is complete. `value` has `{}` for its name."""
     project, binding = patch.project, found.bindings[0]
     usage = usage_of(project, found.bindings, levels)
-    for lost in usage.doing(Does.ESCAPE, Does.RETURN):
-        if not project.is_compiled(lost.node):
-            patch.assume(
-                f"`{found.name}` is not changed after it is handed on at {place(lost.node)}"
-            )
+    for lost in _handed_on(project, usage):
+        patch.assume(f"`{found.name}` is not changed after it is handed on at {place(lost)}")
     name = f"_{found.name.rpartition('.')[2].strip('_')}_{suffix}"
     if name[: -len(suffix)].isupper():
         name = name.upper()
@@ -66,16 +79,9 @@ def pass_as_argument(patch: Patch, found: PlainGlobal, reason: str) -> None:
     project = patch.project
     functions = list(dict.fromkeys(filter(None, map(function_of, found.reads))))
     for function in functions:
-        jit = project.jit(function)
-        obstacle = project.hidden_callers(function) or (
-            None
-            if jit and jit.dispatches and not jit.signatures and not function.node.args.vararg
-            else "of how it is declared"
-        )
-        if obstacle or not project.calls.to(function):
+        if obstacle := _obstacle_to_argument(project, function):
             raise Decline(
-                f"{reason}, and `{function.name}` cannot take it as an argument "
-                f"because {obstacle or 'no call of it is in sight'}"
+                f"{reason}, and `{function.name}` cannot take it as an argument because {obstacle}"
             )
         callers = (
             function_of(s.call) for s in project.calls.to(function) if project.is_compiled(s.call)

@@ -99,6 +99,8 @@ class _Idioms:
                 return self._numpy(use, is_array)
             case Does.VALUE if innermost:
                 return self._value(use, is_array)
+            case Does.SEARCH | Does.VALUE if isinstance(use.holder, ast.Compare):
+                return partial(self._as_lists, use)
             case Does.MERGE if self._stays_in_the_family(use):
                 return None
             case Does.RETURN if not self._is_changed_by_callers(use):
@@ -262,7 +264,7 @@ class _Idioms:
     def _as_lists(self, use: Use, patch: Patch) -> None:
         levels = self._form.levels - use.depth
         if levels > 2:
-            raise Decline("it is returned as lists three deep", use.node)
+            raise Decline("it is needed as lists three deep", use.node)
         if levels == 1:
             _to_list(use.node, patch)
         else:

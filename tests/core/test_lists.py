@@ -223,6 +223,14 @@ FIXED = {
         "def f(heap):\n    heapq.heappush(heap, 0)",
         "import heapq\nheap = [1, 2]\nf(heap)\nprint(heap)",
     ),
+    "search for a row": (
+        "def f(a, b):\n    return [a, b] in WINS",
+        "WINS = [[0, 1], [1, 2]]\nprint(f(1, 2), f(2, 1))",
+    ),
+    "global changed out of sight": (
+        "def f(i):\n    return LIMITS[i]",
+        "import operator\nLIMITS = [1]\nprint(f(0))\noperator.setitem(LIMITS, 0, 2)\nprint(f(0))",
+    ),
     "from JSON": (TOTAL, "import json\nprint(total(json.loads('[[1, 2.5], [3]]')))"),
     "strings and tuples": (
         """
