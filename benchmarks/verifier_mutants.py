@@ -49,25 +49,32 @@ def balanced(found: list[tuple[Rewrite, str, Mutant]], count: int) -> list:
     return [entry for _, _, entry in sorted(ranked)[:count]]
 
 
+def verdicts(rewrites: list[Rewrite], count: int) -> Iterator[tuple[Rewrite, Mutant, Report]]:
+    chosen = balanced([mutant for rewrite in rewrites for mutant in all_mutants(rewrite)], count)
+    with warm_sessions() as rehearse:
+        for rewrite in rewrites:
+            rehearse(rewrite.rewritten)
+            if judged(rewrite, {}).verdict is not Verdict.VERIFIED:
+                print(f"{rewrite.name} is left out: its rewrite is not verified", flush=True)
+                continue
+            for owner, path, mutant in chosen:
+                if owner is rewrite:
+                    yield rewrite, mutant, judged(rewrite, {path: mutant.text.encode()})
+
+
 def measure(rewrites: list[Rewrite], count: int) -> int:
     explained = tomllib.loads(EQUIVALENT.read_text())
-    right = [r for r in rewrites if judged(r, {}).verdict is Verdict.VERIFIED]
-    print(f"{len(right)} of {len(rewrites)} rewrites are verified as they stand", flush=True)
     totals, unexplained, quiet = Counter(), 0, 0
-    for rewrite, path, mutant in balanced([m for r in right for m in all_mutants(r)], count):
-        report = judged(rewrite, {path: mutant.text.encode()})
+    for rewrite, mutant, report in verdicts(rewrites, count):
         totals[mutant.kind, report.verdict] += 1
-        print(f"{totals.total()} of {count}", end="\r", file=sys.stderr)
         passes = report.command is not None and report.command.verdict is Verdict.VERIFIED
         quiet += passes and report.verdict is not Verdict.VERIFIED
-        change = f"{mutant.before.partition(': ')[2]} -> {mutant.after}"
+        change = f"{mutant.before} -> {mutant.after}"
+        print(totals.total(), rewrite.name, change, report.verdict, file=sys.stderr)
         if report.verdict is Verdict.VERIFIED:
-            reason = explained.get(rewrite.name, {}).get(change)
+            reason = explained.get(rewrite.name, {}).get(change.partition(": ")[2])
             unexplained += reason is None
-            print(
-                f"{rewrite.name}, {mutant.before} -> {mutant.after}: {reason or 'SURVIVED'}",
-                flush=True,
-            )
+            print(f"{rewrite.name}, {change}: {reason or 'SURVIVED'}", flush=True)
     for kind in sorted({kind for kind, _ in totals}):
         print(f"{kind}: " + ", ".join(f"{v} {totals[kind, v]}" for v in Verdict))
     survivors = sum(n for (_, verdict), n in totals.items() if verdict is Verdict.VERIFIED)
@@ -84,7 +91,7 @@ def main() -> int:
     parser.add_argument("--programs", default="", help="regular expression on their names")
     parser.add_argument("--keep", type=Path, help="folder in which to keep and reuse the rewrites")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, warm_sessions():
+    with tempfile.TemporaryDirectory() as scratch:
         rewrites = list(corpus_rewrites(arguments.keep or Path(scratch), arguments.programs))
         with mock.patch.object(search, "SHRINKING_SECONDS", 0):  # only the verdict counts here
             return measure(rewrites, arguments.mutants)

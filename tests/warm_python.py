@@ -7,6 +7,7 @@ run. Any other command is started in the ordinary way.
 
 import atexit
 import contextlib
+import gc
 import json
 import os
 import runpy
@@ -21,6 +22,7 @@ from unittest import mock
 
 @contextlib.contextmanager
 def warm_sessions():
+    """Yields a function that runs a folder's main.py in that process, to warm it further."""
     from numbafix.running.session import Session
 
     spawn = Session._spawn
@@ -50,7 +52,7 @@ def warm_sessions():
 
     with server, mock.patch.object(Session, "_spawn", spawn_warm):
         try:
-            yield
+            yield lambda folder: print(json.dumps(str(folder)), file=server.stdin, flush=True)
         finally:
             server.kill()
 
@@ -62,8 +64,22 @@ def serve():
     numba.njit(lambda values: np.dot(values, values) + values.sum())(np.ones(2))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for line in sys.stdin:
-        if not os.fork():
-            supervise(json.loads(line))
+        if isinstance(request := json.loads(line), str):
+            rehearse(request)
+        elif not os.fork():
+            supervise(request)
+
+
+def rehearse(folder):
+    """Numba keeps the NumPy functions that it compiles here. The program itself is forgotten."""
+    sys.path.insert(0, folder)
+    with contextlib.redirect_stdout(None), contextlib.suppress(Exception):
+        runpy.run_path(os.path.join(folder, "main.py"), run_name="__main__")
+    sys.path.remove(folder)
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__file__", "")).startswith(folder):
+            del sys.modules[name]
+    gc.collect()
 
 
 def supervise(request):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import fcntl
+import gc
 import importlib
 import itertools
 import os
@@ -23,6 +24,7 @@ def start() -> None:
     load()
     _show_alive()
     _limit_memory()
+    gc.set_threshold(20_000)  # importing Numba and compiling make many objects, and free few
     imports.install()
     probes.install()
     imports.when_imported("numpy", _prepare_numpy)

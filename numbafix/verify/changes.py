@@ -4,6 +4,7 @@ import ast
 import contextlib
 import difflib
 import itertools
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -102,10 +103,13 @@ class Changes:
             before = old.functions.get(name) or _renamed_from(function, gone)
             change = self._add(before, function)
             if before is None:
-                self._excuse_moved(change, old)
+                # A new helper's guard may be one that no valid input can trip.
+                change.required = {s for s in change.required if not isinstance(s.node, ast.Raise)}
+                if _is_overloaded(function, new):
+                    change.required, change.edited = set(), False
             if function.parent and function.parent is not new.top:
                 redefined |= {s.node for s in self.functions[function.parent.key].required}
-            change.edited |= function.node in redefined
+            change.edited |= function.node in redefined and before is not None
         for function in gone:
             self.functions[function.key] = Change(function, None, edited=True)
         self._note_readers(top, new)
@@ -124,13 +128,6 @@ class Changes:
                 change.required.update(new.statements[start:end])
         change.required = {s for s in change.required if _is_executed(s)}
         return change
-
-    def _excuse_moved(self, change: Change, old: Outline) -> None:
-        """A guard that merely moved into a new function need not be tripped."""
-        moved = {s.text for function in old.functions.values() for s in function.statements}
-        change.required = {
-            s for s in change.required if not (isinstance(s.node, ast.Raise) and s.text in moved)
-        }
 
     def _note_readers(self, top: Change, new: Outline) -> None:
         data = (s for s in top.required if isinstance(s.node, ast.Assign | ast.AnnAssign))
@@ -190,6 +187,13 @@ class Changes:
 
     def in_package(self, path: str) -> bool:
         return self.data(1, Path(path).with_name("__init__.py").as_posix()) is not None
+
+
+def _is_overloaded(function: Function, file: Outline) -> bool:
+    """Whether it is a private name for `@overload`, whose own body compiled code never runs."""
+    overloaded = re.compile(rf"\boverload\({function.name}[,)]")
+    decorators = (text for other in file.functions.values() for text in other.decorators)
+    return function.name.startswith("_") and any(map(overloaded.search, decorators))
 
 
 def _data_texts(top: Function) -> list[tuple[str, str]]:

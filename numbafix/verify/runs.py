@@ -67,11 +67,14 @@ class Runs:
     def __init__(self, sides: Sides, changes: Changes) -> None:
         self._sides, self._changes = sides, changes
         self.actions = changes.default_actions() if sides.runner.command is None else None
-        started = time.monotonic()
-        compiled = self._start("compiled", NEW)  # first, since it takes longest
-        original, plain = self._start("original", OLD), self._start("plain", NEW)
+        self._started = time.monotonic()
+        modes = ("compiled", NEW), ("original", OLD), ("plain", NEW)  # the slowest first
+        self._pending = [self._start(mode, side) for mode, side in modes]
+
+    def wait(self) -> None:
+        compiled, original, plain = self._pending
         self.original = Run.awaited(original)
-        patience = sides.runner.limits.seconds / 10 + 10 * (time.monotonic() - started)
+        patience = self._sides.runner.limits.seconds / 10 + 10 * (time.monotonic() - self._started)
         if not self.original.ending.stopped:
             plain.session.shorten(patience)
         self.plain = Run.awaited(plain)

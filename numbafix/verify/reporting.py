@@ -1,0 +1,74 @@
+"""Examines each changed function once the runs have ended, and sums up."""
+
+import functools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from numbafix.running.scratch import linked_note
+from numbafix.verify.changes import Changes
+from numbafix.verify.command import CommandJudge, CommandResult
+from numbafix.verify.conclusions import Conclusions
+from numbafix.verify.evidence import Examination
+from numbafix.verify.examination import Examiner
+from numbafix.verify.runs import Runs
+from numbafix.verify.search import hypothesis_contained
+from numbafix.verify.seeds import Supplied
+from numbafix.verify.verdicts import FunctionVerdict, Report, Settings, Verdict
+
+
+def report(
+    changes: Changes,
+    runs: Runs,
+    settings: Settings,
+    wanted: Callable[[str], bool],
+    progress: Callable[[str], None] | None,
+) -> Report:
+    with hypothesis_contained():
+        supplied = Supplied(settings.strategies)
+        runs.wait()
+        examiner = Examiner(changes, runs, settings, supplied)
+        for examination in sorted(examiner.examinations.values(), key=_urgency):
+            key = examination.change.key
+            if wanted(key.path) or not examination.essential:
+                if progress and examination.essential:
+                    progress(f"Testing {key.qualname}")
+                examiner.examine(examination)
+        command = CommandJudge(examiner).judge()
+        verdicts = Conclusions(examiner).verdicts()
+        functions = sorted((v for v in verdicts if wanted(v.key.path)), key=lambda v: v.key)
+    verdict, reason = _overall(functions, command)
+    notes = (*_notes(runs, command, reason), *supplied.unused())
+    emit = functools.partial(_emit, examiner)
+    return Report(verdict, reason, tuple(functions), command.verdict, notes, emit)
+
+
+def _emit(examiner: Examiner, folder: Path) -> list[Path]:
+    from numbafix.verify.emitting import emit_tests
+
+    return emit_tests(examiner, folder)
+
+
+def _urgency(examination: Examination) -> tuple[bool, bool]:
+    return not examination.essential, not examination.jitted
+
+
+def _overall(functions: list[FunctionVerdict], command: CommandResult) -> tuple[Verdict, str]:
+    for verdict in (Verdict.REFUTED, Verdict.UNVERIFIED):
+        if names := [f"`{f.key.qualname}`" for f in functions if f.verdict is verdict]:
+            more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+            return verdict, f"see {', '.join(names[:3])}{more}"
+        if command.verdict.verdict is verdict and command.blocking:
+            return verdict, command.verdict.reason
+    if not functions:
+        return Verdict.UNVERIFIED, "no changed function was found to test"
+    return Verdict.VERIFIED, "every changed line was reached, and nothing differed"
+
+
+def _notes(runs: Runs, command: CommandResult, reason: str) -> Iterator[str]:
+    scripts = [action.removeprefix("run:") for action in runs.actions or () if "run:" in action]
+    if scripts:
+        yield f"with no --run, {', '.join(scripts)} ran as a script, to show the calls"
+    if command.verdict.reason != reason and (scripts or runs.actions is None):
+        yield command.verdict.reason
+    if linked := runs.original.side.session.linked:
+        yield linked_note(linked)
