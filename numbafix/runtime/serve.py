@@ -6,6 +6,7 @@ So a script needs no second import, and what it compiled is compiled only once.
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import glob
 import importlib
 import os
@@ -33,14 +34,25 @@ def linger() -> None:
     address = os.path.join(job.folder, f"{found}-{os.getpid()}.socket")
     listener.bind(address)
     listener.listen()
-    if os.fork():
+    if _fork():
         return
     _detach()
     while True:
         connection, _ = listener.accept()
-        if not os.fork():
+        if not _fork():
             _work(connection)
         connection.close()
+
+
+def _fork() -> int:
+    try:
+        return os.fork()
+    except RuntimeError:  # Python 3.12.0 to 3.12.2 refuse to, in an exit handler
+        python = ctypes.pythonapi
+        python.PyOS_BeforeFork()
+        child: int = ctypes.PyDLL(None).fork()
+        (python.PyOS_AfterFork_Parent if child else python.PyOS_AfterFork_Child)()
+        return child
 
 
 def _detach() -> None:
@@ -57,7 +69,7 @@ def _work(connection: socket.socket) -> NoReturn:
     """Answer in a child, and report its fate if it dies."""
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        if child := os.fork():
+        if child := _fork():
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             connection.sendall(wire.packet(("died", status)))
         else:
