@@ -65,7 +65,7 @@ def fall_back(function: Function, patch: Patch, *, hopeless: bool = False) -> No
         map(is_unreadable, function.all(ast.JoinedStr))
     )
     if readable and (has_loops or compiled_caller):
-        _force_object_mode(patch, jit.node)
+        _force_object_mode(patch, jit.node, lift=not _loops_over_lists(patch, function))
         patch.note(f"`{function.name}` is not compiled: it runs in object mode, as it used to.")
     elif hopeless or not has_loops:
         _remove_decorator(patch, function, jit.node)
@@ -83,15 +83,22 @@ def _acts(patch: Patch, node: ast.AST) -> bool:
     )
 
 
-def _force_object_mode(patch: Patch, decorator: ast.expr) -> None:
+def _loops_over_lists(patch: Patch, function: Function) -> bool:
+    """A loop that Numba lifts out would take such a list by reflection, which is deprecated."""
+    reads = (n for n in function.own(ast.Name) if isinstance(n.ctx, ast.Load))
+    in_loops = (n for n in reads if any(isinstance(up, tree.Loop) for _, up in tree.lineage(n)))
+    return any(isinstance(o, ListOf) for n in in_loops for o in options(patch.project.type_of(n)))
+
+
+def _force_object_mode(patch: Patch, decorator: ast.expr, *, lift: bool) -> None:
+    forced = ["forceobj=True"] if lift else ["forceobj=True", "looplift=False"]
     if not isinstance(decorator, ast.Call):
-        patch.replace(decorator, f"{patch.text(decorator)}(forceobj=True)")
+        patch.replace(decorator, f"{patch.text(decorator)}({', '.join(forced)})")
         return
-    # Lifted loops cannot be cached, and the others mean nothing to the interpreter.
-    void = ("nopython", "forceobj", "nogil", "parallel", "cache")
+    # Object mode cannot be cached, and the others mean nothing to the interpreter.
+    void = ("nopython", "forceobj", "looplift", "nogil", "parallel", "cache")
     patch.edit_arguments(
-        decorator,
-        lambda old: [*(a for a in old if a.partition("=")[0].strip() not in void), "forceobj=True"],
+        decorator, lambda old: [a for a in old if a.partition("=")[0].strip() not in void] + forced
     )
 
 

@@ -92,3 +92,18 @@ def test_generated_jit_sees_star_args_as_one_tuple_type():
 
 def test_generated_jit_that_needs_to_see_an_omitted_argument():
     assert_declined(GENERATED.format(absent="nb.types.Omitted"), "omitted argument")
+
+
+def test_a_loop_over_a_list_is_not_lifted_out_of_object_mode():
+    program = """
+        import statistics
+        from numba import jit
+
+        @jit
+        def middle(n):
+            values = [1.0]
+            for i in range(n):
+                values.append(2.0 * i)
+            return statistics.median(values)
+    """
+    assert "@jit(forceobj=True, looplift=False)" in fix(program).texts["main.py"]
