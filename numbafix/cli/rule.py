@@ -8,10 +8,15 @@ import click
 
 from numbafix.cli import output
 from numbafix.cli.options import complete_rule
+from numbafix.engine import UNREADABLE
 from numbafix.migration.job import rule_names
 from numbafix.report.text import COLORS, label
 from numbafix.rule import Rule, all_rules
 from numbafix.workspace.settings import require_known
+
+UNREADABLE_EXPLAINED = """\
+A file could not be opened, decoded or parsed, or is over the size limit, so it was not checked.
+It is left as it is. This is no rule that can be ignored: pass the file by with --exclude."""
 
 
 @click.command()
@@ -21,6 +26,9 @@ def rule(name: str | None) -> int:
 
     NAME is a rule, which is shown with a before and after, or a family, whose rules are listed.
     """
+    if name == UNREADABLE:
+        output.echo([UNREADABLE_EXPLAINED])
+        return 0
     if name is not None:
         require_known([name], rule_names(), "rule or family")
     named = [each for each in all_rules() if each.name == name]

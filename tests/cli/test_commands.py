@@ -204,6 +204,7 @@ def test_rule_lists_and_explains_every_rule():
     for rule in all_rules():
         assert f"  {rule.name} " in listing
         assert rule.summary in numbafix("rule", rule.name).out
+    assert "--exclude" in numbafix("rule", "unreadable-file").out
     assert "Before:" in numbafix("rule", RULE).out
 
 
