@@ -43,7 +43,6 @@ def run(folder, compiled):
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
-    cuda.is_available = lambda: False  # forks cannot share a GPU
     device.take_over(cuda, compiled=True)
     warm_up()
     for request in sys.stdin:
