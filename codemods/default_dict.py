@@ -54,7 +54,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
     Numba has neither. An ordinary dict takes its place, and each lookup names the default.
     """
-    for call in typed_nodes(project, module, ast.Call):
+    for call in typed_nodes(project, module, ast.Call) if "collections" in module.words else ():
         if (name := project.called(call)) in ("collections.defaultdict", "collections.Counter"):
             message = f"Numba does not support `{name}`."
             yield Problem(call, message, "Use a dict, with `.get`.", partial(to_dict, call))

@@ -43,6 +43,7 @@ def typed_nodes(project: Project, module: Module, kind: type[Node]) -> Iterator[
     return (node for node in project.cpu_nodes(module, kind) if is_typed(project, node))
 
 
+@remembered
 def is_typed(project: Project, node: ast.AST) -> bool:
     """Whether a fault in this node of a CPU function would stop Numba.
 

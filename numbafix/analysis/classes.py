@@ -16,6 +16,7 @@ class Classes:
     def __init__(self, names: Names, graph: ImportGraph) -> None:
         self._names = names
         self._graph = graph
+        self._families: dict[Scope, list[Scope]] = {}
         self._subclasses: dict[Scope, list[Scope]] = {}
         self._children: dict[Module, dict[Scope, list[Scope]]] = {}
         self._on_self: dict[tuple[Module, str], dict[Scope, list[ast.Attribute]]] = {}
@@ -42,8 +43,11 @@ class Classes:
 
     def family(self, cls: Scope) -> list[Scope]:
         """Every class whose code may run on an instance of this one."""
-        descendants = [cls, *self.subclasses(cls)]
-        return list(dict.fromkeys(c for member in descendants for c in self.lineage(member)))
+        if cls not in self._families:
+            descendants = [cls, *self.subclasses(cls)]
+            related = (c for member in descendants for c in self.lineage(member))
+            self._families[cls] = list(dict.fromkeys(related))
+        return self._families[cls]
 
     def member(self, cls: Scope, name: str) -> list[ast.AST]:
         """The bindings of `name` in the body of the nearest class that has it."""

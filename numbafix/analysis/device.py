@@ -27,7 +27,12 @@ _MAX_ROUNDS = 6
 @remembered
 def device_code(project: Project, reaching: Module | None = None) -> DeviceCode:
     """Given a module, only as much as it takes to judge that module's own functions."""
-    return DeviceCode(project, roots(project, reaching))
+    return _analysed(project, tuple(roots(project, reaching)))
+
+
+@remembered
+def _analysed(project: Project, starts: tuple[Function, ...]) -> DeviceCode:
+    return DeviceCode(project, list(starts))
 
 
 def runs_only_on_device(project: Project, function: Function) -> bool:

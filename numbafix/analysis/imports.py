@@ -22,6 +22,7 @@ class ImportGraph:
         self._modules = modules
         self._folders = {folder for path in modules for folder in _folders_above(path)}
         self._packages = {dirname(path) for path in modules if _is_init(path)}
+        self._located: dict[tuple[str, int, str], str | None] = {}
         self._dependents: dict[Module, list[Module]] = {}
 
     def module_at(self, location: str) -> Module | None:
@@ -37,6 +38,12 @@ class ImportGraph:
 
     def locate(self, dotted: str, level: int, importer: Module) -> str | None:
         """Where `dotted` lives if it is the project's own; `level` counts leading dots."""
+        key = (dotted, level, dirname(importer.path))
+        if key not in self._located:
+            self._located[key] = self._locate(dotted, level, importer)
+        return self._located[key]
+
+    def _locate(self, dotted: str, level: int, importer: Module) -> str | None:
         relative = dotted.replace(".", "/")
         if level:
             base = normpath(join(dirname(importer.path), *[".."] * (level - 1), relative))
