@@ -79,9 +79,8 @@ def measure(rewrites: list[Rewrite], count: int) -> int:
         print(f"{kind}: " + ", ".join(f"{v} {totals[kind, v]}" for v in Verdict))
     survivors = sum(n for (_, verdict), n in totals.items() if verdict is Verdict.VERIFIED)
     print(f"caught although the program printed the same: {quiet}")
-    print(
-        f"mutants {totals.total()}, equivalent {survivors - unexplained}, wrongly verified {unexplained}"
-    )
+    equivalent = survivors - unexplained
+    print(f"mutants {totals.total()}, equivalent {equivalent}, wrongly verified {unexplained}")
     return int(unexplained > 0)
 
 

@@ -29,6 +29,7 @@ TIES = "Numba's sorting does not keep ties in order"
 SET_ORDER = "the order of a set's items is Numba's own"
 LINEAR_ALGEBRA = "Numba's linear algebra has other defaults for degenerate matrices"
 
+_MOST_COMPARED = 5_000
 _HOOK = "__numbafix_operation__"
 _ROUNDING_CALLS = frozenset(
     {"sum", "mean", "std", "var", "cumsum", "prod", "average", "cov", "corrcoef", "norm"}
@@ -36,7 +37,9 @@ _ROUNDING_CALLS = frozenset(
     | {"tan", "tanh", "dot", "matmul", "solve", "inv", "lstsq", "convolve", "interp", "linspace"}
 )
 _FACTORISATIONS = frozenset({"lstsq", "eig", "eigh", "eigvals", "svd", "pinv", "qr", "matrix_rank"})
-_SELECTING_CALLS = frozenset({"min", "max", "abs", "float", "float32", "float64", "get", "pop"})
+_SELECTING_CALLS = frozenset(
+    {"min", "max", "abs", "float", "float32", "float64", "get", "pop", "compared"}
+)
 
 
 class _Watch(ast.NodeTransformer):
@@ -51,6 +54,12 @@ class _Watch(ast.NodeTransformer):
         if isinstance(node.op, ast.Pow):
             node.right = self._hooked(node.right, "<exponent>")
         return self._hooked(node, "<power>" if isinstance(node.op, ast.Pow) else "<operator>")
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        node.left = self._hooked(node.left, "compared")
+        node.comparators = [self._hooked(side, "compared") for side in node.comparators]
+        return node
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
         self.generic_visit(node)
@@ -136,10 +145,14 @@ def _hooking(paths: set[str], hook: Callable[[Any, str], Any]) -> Any:
     return _swapped(paths, _Watch)
 
 
-def noting(paths: set[str], found: set[str]) -> Any:
+def noting(paths: set[str], found: set[str], compared: list[float]) -> Any:
     """Add to `found` each operation that Numba is known to define otherwise than Python."""
 
     def note(value: Any, operation: str) -> Any:
+        if operation == "compared":
+            if isinstance(value, float) and len(compared) < _MOST_COMPARED:
+                compared.append(float(value))
+            return value
         if operation == "<key>" and value is not None:
             return _noting_ties(value, found)
         if watching.state.depth and (hazard := _hazard(value, operation)):

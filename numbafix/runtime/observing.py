@@ -70,7 +70,7 @@ def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
         if trial.diagnose and trial.jitter:
             stack.enter_context(hazards.jittering(trial.diagnose, trial.jitter))
         elif trial.diagnose:
-            stack.enter_context(hazards.noting(trial.diagnose, outcome.hazards))
+            stack.enter_context(hazards.noting(trial.diagnose, outcome.hazards, outcome.compared))
         yield
     if trial.diagnose and _drew_random_numbers():
         outcome.hazards.add(RANDOM)

@@ -41,6 +41,7 @@ class Outcome:
     printed: str = ""
     error: Error | None = None
     hazards: set[str] = field(default_factory=set)
+    compared: list[float] = field(default_factory=list)  # operands, when diagnosing
     races: dict[str, str] = field(default_factory=dict)
     method: str | None = None  # how kernels were launched
     kernels_not_compiled: str | None = None  # why

@@ -201,7 +201,15 @@ class Inquiry:
                         named.get(side.id) if isinstance(side, ast.Name) else ast.literal_eval(side)
                     )
                     found |= {value} if type(value) in (int, float) else set()
-        return sorted(found)
+        return [*sorted(found), *self._compared()] if statements else []
+
+    def _compared(self) -> list[float]:
+        """The first floats that a recorded call compares: as an argument, one may make a tie."""
+        if not self.evidence.witnesses:
+            return []
+        trial = self.judge.trials(self.evidence.witnesses[0], 0.2)[0]
+        trial.diagnose = {self.old.key.path}
+        return list(dict.fromkeys(self.judge.original.run(trial).compared))[:2]
 
     def _supplied_example(self, arguments: dict[str, Any]) -> Example:
         sample = Sample(-1, arguments, False, {})

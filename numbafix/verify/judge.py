@@ -1,8 +1,10 @@
 """Judges one example: the sides agree, or differ, or it is no evidence either way."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from numbers import Integral
 from typing import Any
 
 from numbafix.runtime import hazards
@@ -144,7 +146,8 @@ class Judge:
         assert difference is not None
         files = {self.old_key[0], *(path for path, _ in original.entered)}
         slow = replace(old, diagnose=files, seconds=max(1.0, 20 * old.seconds))
-        found = self.original.run(slow).hazards
+        watched = self.original.run(slow)
+        found = watched.hazards
         yield from sorted(found if result.plain else found & _DECISIVE)
         refilled = self.original.run(replace(old, filler=1, seconds=2 * old.seconds))
         if result.plain and differences(Comparison(self.tolerance), original, refilled):
@@ -156,6 +159,10 @@ class Judge:
         error = result.rewrite.error
         if error and error.kind not in ("ZeroDivisionError", "IndexError", "LinAlgError"):
             return
+        if not result.plain and self._breaks_a_tie(
+            watched, replace(new, diagnose=files), difference
+        ):
+            return
         # A difference of a whole unit is rounding only if rounding, too, moves a result that far.
         fine = Tolerance(min(difference.size, 1) / _AMPLIFICATION, 0)
         for seed in (1, 2):
@@ -164,6 +171,13 @@ class Judge:
                 return
             if differences(Comparison(fine), original, moved) is not None:
                 yield ROUNDING
+
+    def _breaks_a_tie(self, original: Outcome, new: Trial, difference: Difference) -> bool:
+        """Whether both sides compare the very same floats, and still count otherwise."""
+        counted = all(isinstance(v, Integral) for v in (difference.old, difference.new))
+        operands = original.compared
+        tied = any(one == other for one, other in itertools.pairwise(operands))
+        return counted and tied and self.plain.run(new).compared == operands
 
 
 def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None:

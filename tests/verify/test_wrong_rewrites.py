@@ -118,6 +118,11 @@ CASES = {
     ),
     "a lost exception": (GUARD, {'raise ValueError("negative")': "x = 0.0"}),
     "a boundary": (GUARD, {"x > 100": "x >= 100"}),
+    "a boundary at a computed value": (
+        "@njit\ndef over(x, limit):\n    return int(np.exp(x / 3 + 0.1) > limit)\n"
+        "print(over(1.0, 5.0))",
+        {"> limit": ">= limit"},
+    ),
     "other printed text": (GUARD, {'"large"': '"big"'}),
     "a slice with its bounds exchanged": (
         "@njit\ndef part(x, k):\n    return x[k:].sum()\nprint(part(np.ones(4), 2))",
