@@ -110,7 +110,8 @@ def _jitter_arguments(value: Any, seed: int) -> Any:
 
 
 def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome) -> None:
-    stage, results = "conversion", []
+    stage = "conversion"
+    results: list[Any] = []
     passed: dict[int, dict[str, Any]] = {}
     visible: dict[str, Any] = {}
     before: dict[str, Any] = {}
