@@ -64,10 +64,13 @@ def fall_back(function: Function, patch: Patch, *, hopeless: bool = False) -> No
     readable = not any(function.all(*_UNREADABLE)) and not any(
         map(is_unreadable, function.all(ast.JoinedStr))
     )
-    if readable and (has_loops or compiled_caller):
+    # Even in object mode, Numba types a list that is passed in as a reflected one.
+    given = (option for p in function.parameters for option in options(project.type_of(p)))
+    takes_list = any(isinstance(option, ListOf) and not option.typed for option in given)
+    if readable and not takes_list and (has_loops or compiled_caller):
         _force_object_mode(patch, jit.node, lift=not _loops_over_lists(patch, function))
         patch.note(f"`{function.name}` is not compiled: it runs in object mode, as it used to.")
-    elif hopeless or not has_loops:
+    elif readable or hopeless or not has_loops:
         _remove_decorator(patch, function, jit.node)
         patch.note(f"`{function.name}` is not compiled: it runs as plain Python.")
     else:
