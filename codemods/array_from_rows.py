@@ -6,13 +6,13 @@ from numbafix.analysis import tree
 from numbafix.analysis.certainty import did_run, typed_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
-from numbafix.analysis.numpy_types import as_array
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import item_of
+from numbafix.analysis.types.algebra import item_of
+from numbafix.analysis.types.numpy_types import as_array
 from numbafix.model import Severity
+from numbafix.rewrite.containers.type_names import numpy_dtype
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.type_names import numpy_dtype
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, ListOf, TupleOf, options
 

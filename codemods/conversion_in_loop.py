@@ -2,12 +2,12 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
-from numbafix.analysis.disturbance import is_disturbed
+from numbafix.analysis.containers.disturbance import is_disturbed
+from numbafix.analysis.containers.usage import Usage
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import nesting
-from numbafix.analysis.usage import Usage
+from numbafix.analysis.types.algebra import nesting
 from numbafix.analysis.views import writes_through
 from numbafix.model import Severity
 from numbafix.rule import Example, Problem, rule

@@ -2,12 +2,12 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis import device_forms as forms
-from numbafix.analysis.device_faults import Fault, Kind, faults_in, where
+from numbafix.analysis.device import forms
+from numbafix.analysis.device.faults import Fault, Kind, faults_in, where
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
-from numbafix.rewrite.device import make_compilable
+from numbafix.rewrite.device.lowering import make_compilable
 from numbafix.rule import Example, Problem, rule
 
 CONSTANT_SIZE = Example(

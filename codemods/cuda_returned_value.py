@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis.device import device_code
-from numbafix.analysis.device_faults import Kind, faults_in
+from numbafix.analysis.device.code import device_code
+from numbafix.analysis.device.faults import Kind, faults_in
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
-from numbafix.rewrite.device import make_compilable
+from numbafix.rewrite.device.lowering import make_compilable
 from numbafix.rule import Example, Problem, rule
 
 EXAMPLE = Example(

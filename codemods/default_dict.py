@@ -4,11 +4,11 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
-from numbafix.analysis.usage import Does, usage_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch

@@ -2,16 +2,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from numbafix.analysis.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.containers.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.usage import usage_of
 from numbafix.model import Severity
-from numbafix.rewrite.aliasing import require_settled, require_unshared
-from numbafix.rewrite.conversions import convert_arguments
-from numbafix.rewrite.dict_fields import can_pass_fields, pass_fields
+from numbafix.rewrite.containers.aliasing import require_settled, require_unshared
+from numbafix.rewrite.containers.conversions import convert_arguments
+from numbafix.rewrite.containers.dict_fields import can_pass_fields, pass_fields
+from numbafix.rewrite.containers.typed_dicts import dict_converter
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.typed_dicts import dict_converter
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import DictOf
 

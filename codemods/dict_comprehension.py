@@ -7,14 +7,14 @@ from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
-from numbafix.rewrite.hoisting import hoisting_obstacle
-from numbafix.rewrite.local_dicts import (
+from numbafix.rewrite.containers.local_dicts import (
     fit_values,
     holds_plain_lists,
     outgrows_integers,
     settled_types,
     to_loop,
 )
+from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 

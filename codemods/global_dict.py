@@ -3,17 +3,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.globals import PlainGlobal, plain_globals
+from numbafix.analysis.containers.globals import PlainGlobal, plain_globals
+from numbafix.analysis.containers.usage import Usage, usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import function_of
-from numbafix.analysis.usage import Usage, usage_of
 from numbafix.model import Severity
+from numbafix.rewrite.containers.dict_fields import Field, field_of, keys_of
+from numbafix.rewrite.containers.globals import freeze, later_change, pass_as_argument
+from numbafix.rewrite.containers.typed_dicts import dict_converter, entry_types
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.dict_fields import Field, field_of, keys_of
-from numbafix.rewrite.global_containers import freeze, later_change, pass_as_argument
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.typed_dicts import dict_converter, entry_types
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import FLOAT, DictOf, ListOf
 

@@ -3,19 +3,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.globals import PlainGlobal, plain_globals
+from numbafix.analysis.containers.globals import PlainGlobal, plain_globals
+from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import module_of
-from numbafix.analysis.type_algebra import nesting, number_dtype
-from numbafix.analysis.usage import Does, usage_of
+from numbafix.analysis.types.algebra import nesting, number_dtype
 from numbafix.model import Severity
-from numbafix.rewrite import list_idioms
+from numbafix.rewrite.containers import list_idioms
+from numbafix.rewrite.containers.globals import freeze, later_change, pass_as_argument
+from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form
+from numbafix.rewrite.containers.type_names import numpy_dtype
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.global_containers import freeze, later_change, pass_as_argument
-from numbafix.rewrite.list_forms import ListForm, Shape, choose_form
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.type_names import numpy_dtype
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf, SetOf
 

@@ -3,14 +3,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.stores import stores_after
-from numbafix.analysis.type_algebra import has_fractions, nesting
-from numbafix.analysis.usage import usage_of
+from numbafix.analysis.types.algebra import has_fractions, nesting
+from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
+from numbafix.rewrite.containers.local_dicts import as_float
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.local_dicts import as_float
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import INT

@@ -1,20 +1,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.containers.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import nesting
-from numbafix.analysis.usage import usage_of
+from numbafix.analysis.types.algebra import nesting
 from numbafix.model import Severity
-from numbafix.rewrite import list_idioms
-from numbafix.rewrite.aliasing import require_unshared
-from numbafix.rewrite.conversions import convert_arguments, converts_at_birth
-from numbafix.rewrite.converter import Converter
-from numbafix.rewrite.list_arguments import form_of_argument
-from numbafix.rewrite.list_forms import Shape
+from numbafix.rewrite.containers import list_idioms
+from numbafix.rewrite.containers.aliasing import require_unshared
+from numbafix.rewrite.containers.conversions import convert_arguments, converts_at_birth
+from numbafix.rewrite.containers.converter import Converter
+from numbafix.rewrite.containers.list_arguments import form_of_argument
+from numbafix.rewrite.containers.list_forms import Shape
+from numbafix.rewrite.containers.signatures import redeclare
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.signatures import redeclare
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf, options
 

@@ -5,7 +5,7 @@ from functools import partial
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, numpy_calls, rank_of
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import item_of, number_dtype
+from numbafix.analysis.types.algebra import item_of, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.joining import join_list

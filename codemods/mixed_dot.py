@@ -7,7 +7,7 @@ from numbafix.analysis.certainty import did_run, is_typed
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import is_known, kind_of
+from numbafix.analysis.types.algebra import is_known, kind_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper

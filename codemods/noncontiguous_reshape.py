@@ -8,7 +8,7 @@ from numbafix.analysis.flow import may_follow, reaching, reads_of, sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import number_dtype
+from numbafix.analysis.types.algebra import number_dtype
 from numbafix.analysis.views import base_of, writes_through
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline

@@ -4,7 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import extended, is_typed, was_rejected
-from numbafix.analysis.device import device_calls
+from numbafix.analysis.device.code import device_calls
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, variable_of

@@ -8,7 +8,7 @@ from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.shapes import is_elementwise, shapes_in
-from numbafix.analysis.type_algebra import kind_of
+from numbafix.analysis.types.algebra import kind_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch

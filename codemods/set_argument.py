@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.containers.arguments import PlainArgument, plain_arguments
+from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import item_of
-from numbafix.analysis.usage import usage_of
+from numbafix.analysis.types.algebra import item_of
 from numbafix.model import Severity
-from numbafix.rewrite.conversions import convert_arguments
+from numbafix.rewrite.containers.conversions import convert_arguments
+from numbafix.rewrite.containers.typed_dicts import set_converter
 from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.typed_dicts import set_converter
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import UNKNOWN, SetOf
 

@@ -7,7 +7,7 @@ from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import number_dtype
+from numbafix.analysis.types.algebra import number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper, replace_operand

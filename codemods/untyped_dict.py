@@ -7,15 +7,15 @@ from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.stores import stores_after
+from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
-from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.local_dicts import (
+from numbafix.rewrite.containers.local_dicts import (
     fit_values,
     holds_plain_lists,
     outgrows_integers,
     typed_start,
 )
+from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.project import Project
-from numbafix.analysis.type_algebra import has_fractions
+from numbafix.analysis.types.algebra import has_fractions
 from numbafix.values import STR, Array, ListOf, TupleOf, Type, options
 
 _OUTPUT = ("builtins.print", "warnings.warn", "sys.stdout.write", "sys.stderr.write")

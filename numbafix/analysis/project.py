@@ -9,12 +9,12 @@ from numbafix.analysis import tree
 from numbafix.analysis.calls import Calls
 from numbafix.analysis.classes import Classes
 from numbafix.analysis.imports import ImportGraph, location_of
-from numbafix.analysis.inference import Inference
 from numbafix.analysis.jit import Jit, Jits, Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.names import Names
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.analysis.tree import Node
+from numbafix.analysis.types.inference import Inference
 from numbafix.model import Finding
 from numbafix.observations import Observations, Seen
 from numbafix.options import Target
@@ -161,7 +161,7 @@ class Project:
         return found
 
     def _runs_on_cpu(self, function: Function) -> bool:
-        from numbafix.analysis.device import runs_only_on_device  # which builds on this module
+        from numbafix.analysis.device.code import runs_only_on_device  # which builds on this module
 
         jit = self.enclosing_jit(function)
         return jit is not None and jit.runs is Runs.CPU and not runs_only_on_device(self, function)

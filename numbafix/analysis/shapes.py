@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from numbafix.analysis import tree
 from numbafix.analysis.flow import dominates, reaching, sole_value
 from numbafix.analysis.numpy_calls import is_array, rank_of
-from numbafix.analysis.numpy_types import ELEMENTWISE
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import variable_of
-from numbafix.analysis.type_algebra import number_dtype
+from numbafix.analysis.types.algebra import number_dtype
+from numbafix.analysis.types.numpy_types import ELEMENTWISE
 
 
 def shapes_in(

@@ -8,7 +8,7 @@ from numbafix.analysis.effects import MUTATING_METHODS, has_effects
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, module_of, variable_of
-from numbafix.analysis.type_algebra import number_dtype
+from numbafix.analysis.types.algebra import number_dtype
 
 _VIEWS = frozenset(
     ["T", "flat", "real", "imag", "reshape", "ravel", "transpose", "view", "asarray", "expand_dims"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.scopes import function_of, module_of, scope_made_by, variable_of
-from numbafix.analysis.type_algebra import number_dtype
+from numbafix.analysis.types.algebra import number_dtype
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.kernels import as_list, outer_locals

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.effects import effects
 from numbafix.analysis.flow import may_follow
 from numbafix.analysis.methods import Access, MethodUse, Path, foreign_object, method_use
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, Scope, function_made_by, function_of, variable_of
-from numbafix.analysis.sharing import sources
 from numbafix.rewrite.decline import Decline
 from numbafix.values import NONE, options
 

@@ -1,0 +1,137 @@
+"""Whether other code could notice that a copy stands in for a container for a while."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.containers.sharing import shared_rows, sources
+from numbafix.analysis.containers.usage import WRITES, Does, Usage, Use, usage_of
+from numbafix.analysis.effects import MUTATING_METHODS, PURE_METHODS, effects, reachable
+from numbafix.analysis.flow import dominates, may_follow, reaching
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of, scope_of
+from numbafix.values import Array
+
+
+def is_read_later(project: Project, argument: ast.expr, kernel: Usage) -> bool:
+    """Whether anything can look at the container after the call that it is an argument of."""
+    made = sources(project, argument)
+    if made is None or (kernel.levels > 1 and shared_rows(project, argument)):
+        return True
+    if made == [argument]:
+        return False
+    rounds = tree.loops_around(argument)
+    if any(
+        scope_of(source).owner is not scope_of(argument).owner
+        or tree.loops_around(source) != rounds
+        for source in made
+    ):
+        return True
+    others = (use for use in usage_of(project, made, kernel.levels).uses if use not in kernel.uses)
+    return (
+        function_of(argument) is None and project.graph.in_package(scope_of(argument).module)
+    ) or any(
+        use.node is not argument and (_is_lost(use) or may_follow(use.node, argument))
+        for use in others
+    )
+
+
+def is_disturbed(
+    project: Project, region: ast.stmt, argument: ast.expr, own: list[ast.expr], kernel: Usage
+) -> bool:
+    """Whether a copy made before `region` could go stale in it, or the original could.
+
+    `own` are the mentions in the region that the copy will replace.
+    """
+    root = argument
+    while isinstance(root, ast.Attribute):
+        root = root.value
+    if not isinstance(root, ast.Name) or not _is_steady(root, region):
+        return True
+    made = sources(project, argument)
+    mentions = [n for n in tree.find(region, type(argument)) if tree.same(n, argument)]
+    if any(not isinstance(vars(node)["ctx"], ast.Load) for node in mentions):
+        return True
+    replaced = usage_of(project, own, kernel.levels).uses
+    nearby = usage_of(project, [node for node in mentions if node not in own], kernel.levels).uses
+    everywhere = usage_of(project, made or [], kernel.levels).uses
+    inside = [
+        use for use in everywhere if use not in replaced and may_run(project, region, use.node)
+    ]
+    for use in [*nearby, *inside]:
+        if (
+            use.does in WRITES
+            or _is_lost(use)
+            or (kernel.writes and use.does is not Does.MEASURE)
+            or kernel.doing(Does.RESIZE)
+        ):
+            return True
+    out_of_sight = made is None or any(map(_is_lost, everywhere)) or root is not argument
+    out_of_sight = out_of_sight or (
+        kernel.levels > 1 and shared_rows(project, argument) is not None
+    )
+    return out_of_sight and (
+        bool(kernel.writes)
+        or not all(_is_harmless(project, e, argument) for e in effects(project, region))
+    )
+
+
+def may_run(project: Project, region: ast.AST, node: ast.AST) -> bool:
+    """Whether running `region` may run `node`, directly, by a call, or through a callback."""
+    if tree.contains(region, node):
+        return True
+    scope = scope_of(node)
+    if scope.owner is scope_of(region).owner and not isinstance(scope.node, ast.Lambda):
+        return False
+    calls = list(tree.find(region, ast.Call))
+    called = {
+        f for c in calls for s in project.calls.targets(c) for f in reachable(project, s.function)
+    }
+    calls += [call for function in called for call in function.all(ast.Call)]
+    return scope.owner in called or (
+        scope.parent is not None and any(_is_callback(project, c) for c in calls)
+    )
+
+
+def _is_callback(project: Project, call: ast.Call) -> bool:
+    if any(
+        isinstance(a, ast.Lambda) or project.calls.functions(a)
+        for a in call.args
+        if not isinstance(a, ast.Call)
+    ):
+        return True
+    if project.called(call) or project.calls.targets(call):
+        return False
+    return getattr(call.func, "attr", None) not in MUTATING_METHODS | PURE_METHODS
+
+
+def _is_lost(use: Use) -> bool:
+    return use.does in (Does.ESCAPE, Does.RETURN)
+
+
+def _is_steady(name: ast.Name, region: ast.stmt) -> bool:
+    """Whether the name is bound before the region, and to the same object all through it."""
+    bindings = reaching(name)
+    local = [b for b in bindings if scope_of(b).owner is scope_of(name).owner]
+    if not local:
+        return len(bindings) == 1
+    unchanged = len(local) == len(bindings) and not any(tree.contains(region, b) for b in local)
+    return unchanged and any(dominates(binding, region) for binding in local)
+
+
+def _is_harmless(project: Project, effect: ast.AST, argument: ast.expr) -> bool:
+    """Whether this effect cannot reach a Python container that we do not see all uses of."""
+    if project.is_compiled(effect) or isinstance(effect, ast.AugAssign):
+        return True
+    name = project.called(effect) or ""
+    if name == "builtins.print" or name.startswith(("numpy.", "random.", "time.")):
+        return True
+    if isinstance(effect, ast.Attribute):
+        return not any(effect.attr == part.attr for part in tree.find(argument, ast.Attribute))
+    changed = getattr(effect.func if isinstance(effect, ast.Call) else effect, "value", None)
+    if not isinstance(changed, ast.Name):
+        return False
+    made = sources(project, changed)
+    apart = made is not None and not usage_of(project, made, 1).doing(Does.ESCAPE)
+    return isinstance(project.type_of(changed), Array) or (
+        apart and not set(made or ()) & set(sources(project, argument) or ())
+    )

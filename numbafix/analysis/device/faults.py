@@ -1,0 +1,114 @@
+"""What does not compile in a device function, and which functions have to change together."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from numbafix.analysis import tree
+from numbafix.analysis.device import forms
+from numbafix.analysis.device.body import Body
+from numbafix.analysis.device.code import DeviceCode, device_code
+from numbafix.analysis.jit import Runs
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function
+
+
+class Kind(Enum):
+    ALLOCATION = "allocation"
+    FUNCTION = "function"
+    RESULT = "result"
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    node: ast.expr | ast.stmt
+    body: Body
+
+
+def faults_in(project: Project, module: Module, kind: Kind) -> list[Fault]:
+    code = device_code(project, module)
+    found = (fault for body in code.bodies_in(module) for fault in faults(code, body))
+    return [fault for fault in found if fault.kind is kind]
+
+
+def where(project: Project, body: Body) -> str:
+    """Why a function runs on the GPU, as a clause."""
+    code, function = device_code(project, body.function.module), body.function
+    if function in code.applied_by_cudf:
+        return f"cuDF runs `{function.name}` on the GPU"
+    if callers := code.callers(function):
+        return f"`{callers[0][0].function.name}` calls `{function.name}` on the GPU"
+    return f"`{function.name}` runs on the GPU"
+
+
+def faults(code: DeviceCode, body: Body) -> list[Fault]:
+    """Only the outermost: `np.sum(a * b)` is one fault."""
+    jit = code.project.jit(body.function)
+    if jit and jit.runs is not Runs.CPU and body.function.key in code.project.observations.compiled:
+        return []
+    return sorted(_faults(code, body), key=lambda fault: tree.start(fault.node))
+
+
+def _faults(code: DeviceCode, body: Body) -> Iterator[Fault]:
+    own = {
+        n for n, form in body.forms.items() if not isinstance(form, forms.Returned | forms.Moved)
+    }
+    stores = {
+        s
+        for s in body.stores
+        if vars(s)["value"] not in body.calls or not body.is_fresh(body[vars(s)["value"]])
+    }
+    yield from (Fault(Kind.ALLOCATION, statement, body) for statement in stores)
+    for node in own:
+        if not any(holder in own or holder in stores for _, holder in tree.lineage(node)):
+            inner = (part for part in ast.walk(node) if part in own)
+            kind = (
+                Kind.ALLOCATION
+                if any(body[p].is_array or isinstance(p, ast.Dict | ast.Set) for p in inner)
+                else Kind.FUNCTION
+            )
+            yield Fault(Kind.RESULT if node in body.local_arrays else kind, node, body)
+    for statement, value in body.returns.items():
+        is_view = (
+            isinstance(statement.value, ast.Subscript) and value.is_array and not value.maybe_tuple
+        )
+        if code.is_kernel(body.function) or (is_view and not body.is_fresh(value)):
+            yield Fault(Kind.RESULT, statement, body)
+
+
+def affected(code: DeviceCode, function: Function) -> list[Body]:
+    """The functions that one fix has to cover, if it is to cover this one: callees first."""
+    troubled: dict[Function, bool] = {}
+
+    def is_troubled(body: Body) -> bool:
+        if body.function not in troubled:
+            troubled[body.function] = False
+            callees = [is_troubled(code.bodies[callee]) for callee in body.calls.values()]
+            troubled[body.function] = any(callees) or bool(faults(code, body))
+        return troubled[body.function]
+
+    members, pending = {function}, [function]
+    while pending:
+        body = code.bodies[pending.pop()]
+        callees = [f for f in body.calls.values() if is_troubled(code.bodies[f])]
+        neighbours = {*callees, *(caller.function for caller, _ in code.callers(body.function))}
+        pending += neighbours - members
+        members |= neighbours
+
+    ordered: dict[Function, Body] = {}
+
+    def visit(member: Function) -> None:
+        if member in members:
+            members.remove(member)
+            for callee in code.bodies[member].calls.values():
+                visit(callee)
+            ordered[member] = code.bodies[member]
+
+    for member in sorted(members, key=lambda f: (f.module.path, f.node.lineno)):
+        visit(member)
+    return list(ordered.values())

@@ -1,0 +1,256 @@
+"""Follows the statements of a device function, to learn what each variable holds where."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property, reduce
+
+from numbafix.analysis import tree
+from numbafix.analysis.device import forms, sizes, values
+from numbafix.analysis.device.body import Body, ListFacts, Variables, names_bound
+from numbafix.analysis.device.calls import evaluate_call
+from numbafix.analysis.device.expressions import Evaluator, Surroundings, arithmetic
+from numbafix.analysis.device.lists import list_facts
+from numbafix.analysis.device.values import UNKNOWN, Value
+from numbafix.analysis.scopes import Function, variable_of
+
+_MAX_ROUNDS = 20
+_OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
+    ast.Lt: ast.GtE,
+    ast.LtE: ast.Gt,
+    ast.Gt: ast.LtE,
+    ast.GtE: ast.Lt,
+}
+
+
+def analyse(function: Function, parameters: Mapping[str, Value], outside: Surroundings) -> Body:
+    lists: dict[ast.AST, ListFacts] = {}
+    for _ in range(_MAX_ROUNDS):
+        body = Body(function, parameters, lists)
+        _Flow(body, outside, evaluate_call).run(function.node.body)
+        if (lists := list_facts(body)) == body.lists:
+            break
+    results = list(body.returns.values())
+    body.result = reduce(lambda a, b: values.join(a, b, function), results) if results else UNKNOWN
+    body.forms |= {n: form for n, form in body.local_arrays.items() if n in body.result.memory}
+    return body
+
+
+class _Flow(Evaluator):
+    _exits: tuple[list[Variables], ...] = ()  # of each loop around: where `break` or `continue` was
+
+    @cached_property
+    def _carried(self) -> dict[ast.stmt, Variables]:
+        return {}
+
+    def run(self, block: list[ast.stmt]) -> bool:
+        """Returns whether control can reach the end of the block."""
+        for statement in block:
+            self.body.before[statement] = dict(self.variables)
+            self.body.stores.discard(statement)
+            if not self._statement(statement):
+                return False
+        return True
+
+    def _statement(self, statement: ast.stmt) -> bool:
+        match statement:
+            case ast.Assign(targets=targets, value=value):
+                self._assign(statement, targets, value)
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                self._assign(statement, [target], value)
+            case ast.AugAssign():
+                self._update(statement)
+            case ast.Expr(value=value) | ast.Assert(test=value):
+                self.value(value)
+            case ast.If():
+                return self._branch(statement)
+            case ast.For() | ast.While():
+                self._loop(statement)
+            case ast.Return(value=result):
+                if result is not None and tree.literal(result) is not None:
+                    self.body.returns[statement] = self.value(result)
+                return False
+            case ast.Break() | ast.Continue() if self._exits:
+                self._exits[-1].append(dict(self.variables))
+                return False
+            case ast.Raise():
+                return False
+            case ast.With() | ast.Try() | ast.Match() | ast.FunctionDef():
+                self._prune([statement])
+        return True
+
+    def _assign(self, statement: ast.stmt, targets: list[ast.expr], node: ast.expr) -> None:
+        value = self.value(node)
+        if isinstance(node, ast.Name) and self._is_move(statement, node, value):
+            value = self.made(node, forms.Moved(), value)
+        for target in targets:
+            self.bind(target, value)
+            if isinstance(target, ast.Subscript) and value.is_array and not value.maybe_tuple:
+                self.body.stores.add(statement)
+        if isinstance(node, ast.Tuple):
+            targets = [
+                t
+                for item in node.elts
+                if self.body[item].is_array
+                for t in tree.assigned_targets(item)
+            ]
+            if any(isinstance(target, ast.Subscript) for target in targets):
+                self.body.stores.add(statement)
+
+    def _is_move(self, statement: ast.stmt, node: ast.Name, value: Value) -> bool:
+        loops, live = tree.loops_around(statement), self.body.live_after(statement)
+        sites = [site for site in value.memory if site in self.body.forms]
+        if (
+            not loops
+            or len(sites) != 1
+            or len(value.memory) != 1
+            or not isinstance(statement, ast.Assign)
+        ):
+            return False
+        holders = {name for name, held in self.variables.items() if held.memory & value.memory}
+        target = statement.targets[0]
+        carried = isinstance(target, ast.Name) and target.id in self.body.live_after(
+            vars(loops[0])["body"][-1]
+        )
+        return (
+            carried
+            and tree.contains(loops[0], sites[0])
+            and not (holders - names_bound(statement)) & live
+        )
+
+    def _update(self, statement: ast.AugAssign) -> None:
+        target, change = self.value(statement.target), self.value(statement.value)
+        if isinstance(statement.target, ast.Name) and not target.is_array:
+            result = arithmetic(statement.op, target, change)
+            self.variables[statement.target.id] = result
+        else:
+            base = (
+                statement.target.value
+                if isinstance(statement.target, ast.Subscript)
+                else statement.target
+            )
+            self.body.writes[statement.target] = self.body[base].memory
+        surely = (v.is_array and not v.maybe_tuple for v in (target, change))
+        if any(surely):
+            self.body.stores.add(statement)
+
+    def _branch(self, statement: ast.If) -> bool:
+        self.value(statement.test)
+        if self._is_static(statement.test):
+            taken = self._decide(statement.test)
+            arms = {True: statement.body, False: statement.orelse}
+            if taken is None:
+                self._prune([*statement.body, *statement.orelse])
+                return True
+            self.body.pruned += arms[not taken]
+            return self.run(arms[taken])
+        start, ends = self.variables, []
+        for block, holds in ((statement.body, True), (statement.orelse, False)):
+            self.variables = dict(start)
+            self._refine(statement.test, holds)
+            if self.run(block):
+                ends.append(self.variables)
+        self.variables = _join(ends, statement) if ends else start
+        return bool(ends)
+
+    def _loop(self, loop: ast.For | ast.While) -> None:
+        item = self.iterate(loop.iter)[1] if isinstance(loop, ast.For) else UNKNOWN
+        # Starting from the last visit's result keeps nested loops from multiplying the rounds.
+        head = _join([self._carried.get(loop, {}), self.variables], loop)
+        for _ in range(_MAX_ROUNDS):
+            self.variables = dict(head)
+            if isinstance(loop, ast.For):
+                self.bind(loop.target, item)
+            else:
+                self.value(loop.test)
+                self._refine(loop.test, True)
+            self._exits = (*self._exits, [])
+            ends = [self.variables] if self.run(loop.body) else []
+            *outer, exits = self._exits
+            self._exits = tuple(outer)
+            previous, head = head, _join([head, *ends, *exits], loop)
+            if head == previous:
+                break
+        self._carried[loop] = {name: head[name] for name in names_bound(loop) if name in head}
+        self.variables = head
+        if loop.orelse:
+            self.variables = dict(head)
+            self.variables = _join(
+                [head, self.variables] if self.run(loop.orelse) else [head], loop
+            )
+
+    def _prune(self, statements: list[ast.stmt]) -> None:
+        """Nothing is said of code that may never be compiled, nor of what it sets."""
+        self.body.pruned += statements
+        everything = values.memory_of(self.variables.values())
+        for statement in statements:
+            self.variables |= dict.fromkeys(names_bound(statement), Value(memory=everything))
+            self.body.writes[statement] = everything
+
+    def _is_static(self, test: ast.expr) -> bool:
+        """Whether Numba may settle this test as it compiles, and drop the other branch."""
+        for node in ast.walk(test):
+            match node:
+                case ast.Attribute(attr="ndim") | ast.Name(id="isinstance"):
+                    return True
+                case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+                    return True
+        if any(isinstance(node, ast.Call) for node in ast.walk(test)) or self.body[test].per_thread:
+            return False
+        variables = map(variable_of, tree.find(test, ast.Name))
+        return not any(v and v.scope.owner is self.body.function for v in variables)
+
+    def _decide(self, test: ast.expr) -> bool | None:
+        def known(node: ast.expr) -> int | None:
+            size = self.body[node].size
+            return size.value if size else None
+
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return None if (inner := self._decide(operand)) is None else not inner
+            case ast.Compare(left=left, ops=[ast.Is() | ast.IsNot() as op]):
+                passed = self.body[left].shape is not None and not self.body[left].guesses
+                return isinstance(op, ast.IsNot) if passed else None
+            case ast.Compare(left=left, ops=[op], comparators=[right]):
+                a, b = known(left), known(right)
+                if a is None or b is None:
+                    return None
+                outcomes = {ast.Eq: a == b, ast.NotEq: a != b, ast.Lt: a < b, ast.LtE: a <= b}
+                return (outcomes | {ast.Gt: a > b, ast.GtE: a >= b}).get(type(op))
+        return None if (value := known(test)) is None else bool(value)
+
+    def _refine(self, test: ast.expr, holds: bool) -> None:
+        """Under `i < n`, a number that varies has a bound."""
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                self._refine(operand, not holds)
+            case ast.BoolOp(op=op, values=parts) if isinstance(op, ast.And) == holds:
+                for part in parts:
+                    self._refine(part, holds)
+            case ast.Compare(ops=ops) if holds or len(ops) == 1:
+                operands = [test.left, *test.comparators]
+                for left, order, right in zip(operands, ops, operands[1:], strict=False):
+                    kind = type(order) if holds else _OPPOSITE.get(type(order))
+                    if kind in (ast.Lt, ast.LtE):
+                        self._bound(left, right, strict=kind is ast.Lt)
+                    elif kind in (ast.Gt, ast.GtE):
+                        self._bound(right, left, strict=kind is ast.Gt)
+
+    def _bound(self, name: ast.expr, limit: ast.expr, strict: bool) -> None:
+        value, size = self.body[name], self.body[limit].size
+        atom = value.size and value.size.lone_atom
+        if not (isinstance(name, ast.Name) and isinstance(atom, sizes.Varying) and size):
+            return
+        bound = (size - sizes.number(int(strict))).upper()
+        if bound is not None and atom.bound is None and self.body[limit].kind != "float":
+            self.variables[name.id] = replace(value, size=sizes.of(replace(atom, bound=bound)))
+
+
+def _join(states: Iterable[Variables], place: ast.AST) -> Variables:
+    joined: Variables = {}
+    for state in states:
+        for name, value in state.items():
+            joined[name] = values.join(joined.get(name, value), value, (place, name))
+    return joined

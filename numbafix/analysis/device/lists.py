@@ -1,0 +1,77 @@
+"""What an array needs in order to stand for a list: room to grow, and a dtype for every item."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from numbafix.analysis import tree
+from numbafix.analysis.device import forms, sizes, values
+from numbafix.analysis.device.body import Body, ListFacts
+from numbafix.analysis.device.expressions import arithmetic
+from numbafix.analysis.device.sizes import Size
+from numbafix.analysis.device.values import UNKNOWN, Value
+from numbafix.analysis.scopes import variable_of
+
+
+def list_facts(body: Body) -> dict[ast.AST, ListFacts]:
+    """What one pass over the function has shown, for the next pass to start from."""
+    found: dict[ast.AST, ListFacts] = {}
+    for site, form in body.forms.items():
+        if body[site].is_list:
+            grows = isinstance(form, forms.Growing)
+            stored = [*([] if grows else [body[site]]), *_stored(body, site)]
+            dtype = values.promote([replace(value, weak=True) for value in stored])
+            found[site] = ListFacts(dtype, _capacity(body, site) if grows else None)
+    return found
+
+
+def appended(node: ast.AST) -> ast.expr | None:
+    """The `x` of a statement `name.append(x)`, given the statement or its call."""
+    match node.value if isinstance(node, ast.Expr) else node:
+        case ast.Call(ast.Attribute(ast.Name(), "append"), [item], []) as call:
+            return item if isinstance(tree.parent(call), ast.Expr) else None
+    return None
+
+
+def _not_negative(count: Size) -> Size:
+    subtracts = any(coefficient < 0 for _, coefficient in count.terms)
+    return sizes.apply("max", count, sizes.ZERO) if subtracts else count
+
+
+def _changes(body: Body, site: ast.expr) -> list[ast.AST]:
+    """Sorting adds nothing to the list."""
+    places = (place for place, memory in body.writes.items() if site in memory)
+    return [place for place in places if not (isinstance(place, ast.Call) and place in body.forms)]
+
+
+def _stored(body: Body, site: ast.expr) -> Iterator[Value]:
+    for place in _changes(body, site):
+        holder, value = tree.parent(place), appended(place) or tree.assigned_value(place)
+        if isinstance(holder, ast.AugAssign):
+            yield arithmetic(holder.op, body[place], body[holder.value])
+        else:
+            yield body[value] if value else UNKNOWN
+
+
+def _capacity(body: Body, site: ast.expr) -> Size | None:
+    """Each `append` runs at most once in each round of the loops around it."""
+    targets = tree.assigned_targets(site)
+    variable = variable_of(targets[0]) if len(targets) == 1 else None
+    holders = (n for n, value in body.values.items() if site in value.memory and n is not site)
+    if variable is None or variable.bindings != targets:
+        return None
+    if any(isinstance(n, ast.Name) and variable_of(n) is not variable for n in holders):
+        return None  # another name for the list would not see it grow
+    total, outer = sizes.ZERO, tree.loops_around(site)
+    for call in (place for place in _changes(body, site) if isinstance(place, ast.Call)):
+        loops = [loop for loop in tree.loops_around(call) if loop not in outer]
+        rounds = [body.rounds.get(vars(loop).get("iter", loop)) for loop in loops]
+        item = appended(call)
+        if item is None or body[item].rank != 0 or None in rounds:
+            return None
+        if any(site in body[vars(loop)["iter"]].memory for loop in loops):
+            return None
+        total += sizes.factored([_not_negative(count) for count in rounds if count])
+    return total if total != sizes.ZERO else None

@@ -1,0 +1,300 @@
+"""The type of any expression, worked out on demand from the source and from a run.
+
+Types are those of the program as plain Python: `[0] * n` that is later given floats is a list of
+integers or floats, whatever Numba would make of it.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reaching, sole_value
+from numbafix.analysis.scopes import Function, Scope, function_of, scope_made_by, variable_of
+from numbafix.analysis.types import builtin_types, numpy_types
+from numbafix.analysis.types.algebra import (
+    binary,
+    each,
+    is_known,
+    item_of,
+    of_constant,
+    part_at,
+    refine,
+)
+from numbafix.analysis.types.bindings import BindingTypes
+from numbafix.analysis.types.rows import built_rectangular
+from numbafix.analysis.types.stores import stores_after
+from numbafix.values import (
+    BIGINT,
+    BOOL,
+    INT,
+    NONE,
+    NOTHING,
+    STR,
+    UNKNOWN,
+    Array,
+    DictOf,
+    Instance,
+    ListOf,
+    Scalar,
+    SetOf,
+    TupleOf,
+    Type,
+    join,
+    join_all,
+)
+
+if TYPE_CHECKING:
+    from numbafix.analysis.project import Project
+
+_MAX_DEPTH = 100  # of questions that wait on each other; past it the answer is UNKNOWN
+_MAX_WORK = 400  # nodes for one question; past it, no further caller or attribute is followed
+_MAX_ROUNDS = 6
+
+
+class Inference:
+    """A type that depends on itself, as in `x = x + 1`, is found in rounds, from NOTHING up."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.names = project.names
+        self._bindings = BindingTypes(self)
+        self._settled: dict[ast.AST, Type] = {}
+        self._guesses: dict[ast.AST, Type] = {}
+        self._this_round: dict[ast.AST, Type] = {}
+        self._open: set[ast.AST] = set()
+        self._guessed: set[ast.AST] = set()
+
+    def of(self, node: ast.AST) -> Type:
+        """For a target or a parameter, the type that it is given, and later stores into it."""
+        if (known := self._settled.get(node) or self._this_round.get(node)) is not None:
+            return known
+        if node in self._open:
+            self._guessed.add(node)
+            return self._guesses.get(node, NOTHING)
+        if not self._open:
+            return self._solve(node)
+        far = isinstance(node, ast.arg | ast.Attribute) and len(self._this_round) > _MAX_WORK
+        return UNKNOWN if far or len(self._open) >= _MAX_DEPTH else self._evaluate(node)
+
+    def iterated(self, node: ast.expr) -> Type:
+        sites = self.project.calls.targets(node) if isinstance(node, ast.Call) else []
+        if len(sites) == 1 and sites[0].function.is_generator:
+            yields = sites[0].function.own(ast.Yield, ast.YieldFrom)
+            return join_all(
+                self.of(y.value) if isinstance(y, ast.Yield) and y.value else UNKNOWN
+                for y in yields
+            )
+        return builtin_types.iterated(self, node)
+
+    def class_of(self, value: Type) -> Scope | None:
+        """The project's own class that an Instance stands for."""
+        return self._bindings.classes.get(value.name) if isinstance(value, Instance) else None
+
+    def result(self, function: Function) -> Type:
+        if function.is_generator or isinstance(function.node, ast.AsyncFunctionDef):
+            return UNKNOWN
+        returned = join_all(self.of(r.value) if r.value else NONE for r in function.own(ast.Return))
+        static = returned if tree.always_exits(function.node.body) else join(returned, NONE)
+        seen = self.project.seen(function)
+        return static if is_known(static) else refine(static, seen.result if seen else None)
+
+    def _solve(self, node: ast.AST) -> Type:
+        try:
+            for _ in range(_MAX_ROUNDS):
+                self._this_round, self._guessed = {}, set()
+                self._evaluate(node)
+                moved = {
+                    n for n in self._guessed if self._this_round[n] != self._guesses.get(n, NOTHING)
+                }
+                self._guesses = self._this_round
+                if not moved:
+                    break
+            else:  # still growing, like a list that is nested in itself
+                self._this_round = dict.fromkeys(self._this_round, UNKNOWN)
+        except RecursionError:
+            self._this_round = {node: UNKNOWN}
+        self._settled.update(self._this_round)
+        self._this_round, self._guesses, self._open = {}, {}, set()
+        return self._settled[node]
+
+    def _evaluate(self, node: ast.AST) -> Type:
+        self._open.add(node)
+        is_value = isinstance(node, ast.expr) and not isinstance(vars(node).get("ctx"), ast.Store)
+        found = self._expression(node) if is_value else self._bindings.of(node)
+        self._open.remove(node)
+        self._this_round[node] = found
+        return found
+
+    def _expression(self, node: ast.AST) -> Type:
+        match node:
+            case ast.Constant(value=value):
+                return of_constant(value)
+            case ast.Name():
+                return self.read(node)
+            case ast.Attribute():
+                return self.attribute(node)
+            case ast.Subscript():
+                return self.subscript(node)
+            case ast.Call():
+                return self._call(node)
+            case ast.BinOp(left=left, op=operator, right=right):
+                return (
+                    BIGINT
+                    if _is_huge_power(node)
+                    else binary(operator, self.of(left), self.of(right))
+                )
+            case ast.UnaryOp(op=operator, operand=operand):
+                return BOOL if isinstance(operator, ast.Not) else self.of(operand)
+            case ast.BoolOp(values=operands):
+                return join_all(map(self.of, operands))
+            case ast.IfExp(ast.Call(ast.Name("isinstance"), [tested, _]), body, orelse) if (
+                tree.same(tested, orelse)
+            ):
+                return self.of(body)  # it converts the one kind, and lets what is fit pass
+            case ast.IfExp(body=body, orelse=orelse):
+                return join(self.of(body), self.of(orelse))
+            case ast.Compare():
+                return self._comparison(node)
+            case ast.NamedExpr(value=value):
+                return self.of(value)
+            case ast.JoinedStr():
+                return STR
+        return self._container(node)
+
+    def _container(self, node: ast.AST) -> Type:
+        match node:
+            case ast.Tuple(elts=items) if not any(isinstance(i, ast.Starred) for i in items):
+                return TupleOf(tuple(map(self.of, items)))
+            case ast.List(elts=items):
+                return ListOf(join_all(map(self._item, items)), rectangular=built_rectangular(node))
+            case ast.Set(elts=items):
+                return SetOf(join_all(map(self._item, items)))
+            case ast.ListComp(elt=item):
+                return ListOf(self.of(item), rectangular=built_rectangular(node))
+            case ast.SetComp(elt=item):
+                return SetOf(self.of(item))
+            case ast.DictComp(key=key, value=value):
+                return DictOf(self.of(key), self.of(value))
+            case ast.Dict(keys=keys, values=items):
+                return join(DictOf(NOTHING, NOTHING), *map(self._entry, keys, items))
+        return UNKNOWN
+
+    def _item(self, node: ast.expr) -> Type:
+        return self.iterated(node.value) if isinstance(node, ast.Starred) else self.of(node)
+
+    def _entry(self, key: ast.expr | None, value: ast.expr) -> Type:
+        if key:
+            return DictOf(self.of(key), self.of(value))
+        opaque = DictOf(UNKNOWN, UNKNOWN)
+        return each(
+            self.of(value), lambda d: DictOf(d.key, d.value) if isinstance(d, DictOf) else opaque
+        )
+
+    def read(self, node: ast.Name) -> Type:
+        """What a name holds here. For the target of `+=`, what it held before."""
+        variable = variable_of(node)
+        static = join_all(map(self.of, reaching(node))) if variable else self._named(node)
+        function = function_of(node)
+        seen = self.project.seen(function) if function else None
+        if seen is None or (is_known(static) and not isinstance(static, Instance)):
+            return static
+        local = variable is not None and variable.scope.owner is function
+        return refine(static, (seen.variables if local else seen.globals).get(node.id))
+
+    def _named(self, node: ast.AST) -> Type:
+        """What a name or a dotted name that leads into another module holds."""
+        origins = self.names.origins(node)
+        return join_all(map(self.of_origin, origins)) if origins else UNKNOWN
+
+    def of_origin(self, origin: object) -> Type:
+        if isinstance(origin, ast.Name):
+            return self.of(origin)
+        if isinstance(origin, str) and origin.startswith(("numpy.", "math.")):
+            return numpy_types.CONSTANTS.get(origin.partition(".")[2], UNKNOWN)
+        is_index = isinstance(origin, str) and origin.startswith("numba.cuda.")
+        return INT if is_index and str(origin)[-2:] in (".x", ".y", ".z") else UNKNOWN
+
+    def attribute(self, node: ast.Attribute) -> Type:
+        if self.names.origins(node):
+            return self._named(node)
+        return each(self.of(node.value), lambda owner: self._attribute_of(owner, node))
+
+    def _attribute_of(self, owner: Type, node: ast.Attribute) -> Type:
+        if isinstance(owner, Array):
+            return numpy_types.of_attribute(owner, node.attr)
+        if isinstance(owner, Instance):
+            return self._bindings.attribute(owner, node)
+        return UNKNOWN
+
+    def subscript(self, node: ast.Subscript) -> Type:
+        if isinstance(node.value, ast.Attribute) and node.value.attr == "shape":
+            return UNKNOWN if isinstance(node.slice, ast.Slice) else INT
+        if entry := self._written_entry(node):
+            return self.of(entry)
+        return each(self.of(node.value), lambda container: self._indexed(container, node.slice))
+
+    def _written_entry(self, node: ast.Subscript) -> ast.expr | None:
+        """In a dict of settings that is never changed, each key has a type of its own."""
+        display, key = sole_value(node.value), tree.literal(node.slice)
+        if not isinstance(display, ast.Dict) or key is ... or None in display.keys:
+            return None
+        if any(stores_after(self.project.calls, t) for t in tree.assigned_targets(display)):
+            return None
+        return dict(zip(map(tree.literal, display.keys), display.values, strict=True)).get(key)
+
+    def _indexed(self, container: Type, index: ast.expr) -> Type:
+        if isinstance(container, Array):
+            return numpy_types.of_index(self, container, index)
+        if isinstance(container, DictOf):
+            return container.value
+        if isinstance(index, ast.Slice):
+            return container if isinstance(container, ListOf) or container == STR else UNKNOWN
+        position = tree.literal(index)
+        return part_at(container, position) if isinstance(position, int) else item_of(container)
+
+    def _comparison(self, node: ast.Compare) -> Type:
+        if isinstance(node.ops[0], ast.In | ast.NotIn | ast.Is | ast.IsNot) or len(node.ops) > 1:
+            return BOOL
+        sides = [self.of(node.left), self.of(node.comparators[0])]
+        if any(isinstance(side, Array) for side in sides):
+            return each(
+                binary(ast.Add(), *sides), lambda a: Array("bool", getattr(a, "ndim", None))
+            )
+        return (
+            BOOL
+            if all(isinstance(s, Scalar | ListOf | TupleOf) or is_known(s) for s in sides)
+            else UNKNOWN
+        )
+
+    def _call(self, call: ast.Call) -> Type:
+        if name := self.names.qualified(call.func):
+            return builtin_types.of_function(self, name, call)
+        for origin in self.names.origins(call.func):
+            if isinstance(origin, ast.ClassDef):
+                return self._bindings.instance(scope_made_by(origin))
+        if sites := self.project.calls.targets(call):
+            return join_all(self._result_of(site.function) for site in sites)
+        if isinstance(call.func, ast.Attribute):
+            method = call.func.attr
+            receivers = self.of(call.func.value)
+            return each(receivers, lambda owner: builtin_types.of_method(self, owner, method, call))
+        return UNKNOWN
+
+    def _result_of(self, function: Function) -> Type:
+        jit = self.project.jit(function)
+        if jit and jit.decorator in ("vectorize", "guvectorize", "stencil"):
+            return UNKNOWN
+        transparent = ("staticmethod", "classmethod")
+        others = [d for d in function.node.decorator_list if ast.unparse(d) not in transparent]
+        return self.result(function) if all(jit and d is jit.node for d in others) else UNKNOWN
+
+
+def _is_huge_power(node: ast.BinOp) -> bool:
+    base, exponent = tree.literal(node.left), tree.literal(node.right)
+    if not isinstance(base, int) or not isinstance(exponent, int) or abs(base) < 1:
+        return False
+    if isinstance(node.op, ast.Pow):
+        return exponent > 0 and abs(base) ** min(exponent, 64) >= 2**63
+    return isinstance(node.op, ast.LShift) and exponent + base.bit_length() > 63

@@ -1,0 +1,1 @@
+"""Turning plain lists, dicts and sets into what compiled code can take."""

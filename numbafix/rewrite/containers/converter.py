@@ -1,0 +1,114 @@
+"""The code that converts a container for compiled code, and copies its changes back."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from numbafix.analysis import tree
+from numbafix.analysis.containers.usage import Usage
+from numbafix.analysis.effects import reachable
+from numbafix.analysis.flow import may_follow
+from numbafix.analysis.scopes import Function, function_of
+from numbafix.rewrite import layout
+from numbafix.rewrite.containers.wrappers import wrap_function
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoist, hoisting_obstacle
+from numbafix.rewrite.patch import Patch
+
+
+@dataclass(frozen=True)
+class Converter:
+    """Where a method is `guarded`, the value may already be fit, and is then left as it is."""
+
+    patch: Patch
+    usage: Usage  # by the compiled function
+    plain_type: str  # list, dict or set
+    suffix: str  # for the name of the converted value
+    convert: Callable[[str, ast.AST], str]  # of the plain value's text, at a place
+    write_back: Callable[[str, str, ast.AST], str]  # of the plain and the converted value's
+    suits: Callable[[Usage], bool]  # whether other compiled code can take the result as it is
+    keeps_items: bool = False  # an item that Python reads from the result prints as before
+
+    def in_place(self, node: ast.expr, *, guarded: bool) -> None:
+        self.patch.replace(node, self._expression(self.patch.item(node), node, guarded))
+
+    def around(
+        self, region: ast.stmt, mentions: list[ast.expr], *, guarded: bool, back: bool
+    ) -> None:
+        """Convert before a statement, and use the result for these mentions inside it."""
+        plain, typed = self.patch.text(mentions[0]), self._name_for(mentions[0])
+        self.patch.before(region, f"{typed} = {self._expression(plain, mentions[0], guarded)}")
+        if back:
+            self.patch.after(region, self._copy_back(plain, typed, region, guarded))
+        for mention in mentions:
+            self.patch.replace(mention, typed)
+
+    def around_call(self, argument: ast.expr, *, guarded: bool) -> None:
+        """Convert for one call, and copy back before anything else can look."""
+        patch, statement = self.patch, tree.statement_of(argument)
+        call = next(node for node in tree.ancestors(argument) if isinstance(node, ast.Call))
+        if obstacle := hoisting_obstacle(patch.project, call):
+            raise Decline(
+                f"its changes have to be copied back after the call, but {obstacle}", call
+            )
+        plain, fails = patch.text(argument), self.may_fail_midway(argument)
+        if not fails and _only_stores_result(statement, call, argument):
+            self.around(statement, [argument], guarded=guarded, back=True)
+            return
+        typed = self._name_for(argument)
+        patch.before(statement, f"{typed} = {self._expression(plain, argument, guarded)}")
+        patch.replace(argument, typed)
+        after = self._copy_back(plain, typed, statement, guarded)
+        if not fails:
+            hoist(patch, call, "result")
+            patch.before(statement, after)
+        elif isinstance(statement, ast.Expr) and statement.value is call:
+            patch.replace_statements(statement, layout.finally_block(patch.text(call), after))
+        else:
+            result = patch.names.fresh("result", call)
+            patch.before(statement, layout.finally_block(f"{result} = {patch.text(call)}", after))
+            patch.replace(call, result)
+
+    def behind_wrapper(self, function: Function, parameter: ast.arg) -> None:
+        """Convert for callers that are out of sight."""
+        name, at = parameter.arg, function.node.body[-1]
+        typed = self.patch.names.fresh(f"{name}_{self.suffix}", at)
+        before = f"{typed} = {self._expression(name, at, guarded=True)}"
+        after = self._copy_back(name, typed, at, guarded=True) if self.usage.writes else ""
+        wrap_function(self.patch, function, {name: [typed]}, before, after)
+        self.patch.note(f"`{name}` is converted on every call, unless it comes converted.")
+
+    def may_fail_midway(self, argument: ast.expr) -> bool:
+        """Whether an exception that is expected can come between a change and the copying back."""
+        if any(isinstance(holder, ast.Try) for _, holder in tree.lineage(argument)):
+            return True
+        kernel = function_of(self.usage.starts[0])
+        functions = reachable(self.patch.project, kernel) if kernel else []
+        stops = (stop for function in functions for stop in function.own(ast.Raise, ast.Assert))
+        return any(may_follow(stop, write.node) for stop in stops for write in self.usage.writes)
+
+    def _expression(self, plain: str, at: ast.AST, guarded: bool) -> str:
+        converted = self.convert(plain, at)
+        if not guarded:
+            return converted
+        kind = self.patch.names.of(f"builtins.{self.plain_type}", at)
+        return f"{converted} if isinstance({plain}, {kind}) else {plain}"
+
+    def _copy_back(self, plain: str, typed: str, at: ast.AST, guarded: bool) -> str:
+        code = self.write_back(plain, typed, at)
+        return f"if {typed} is not {plain}:\n{layout.indented(code)}" if guarded else code
+
+    def _name_for(self, argument: ast.expr) -> str:
+        named = argument.value if isinstance(argument, ast.Subscript) else argument
+        name = getattr(named, "attr", None) or getattr(named, "id", "items")
+        return self.patch.names.fresh(f"{name.strip('_').lower()}_{self.suffix}", argument)
+
+
+def _only_stores_result(statement: ast.stmt, call: ast.Call, argument: ast.expr) -> bool:
+    """Whether the statement is the call, at most assigned to names that the argument lacks."""
+    if isinstance(statement, ast.Expr):
+        return statement.value is call
+    targets = [name for t in tree.assigned_targets(call) for name in getattr(t, "elts", [t])]
+    own = {name.id for name in tree.find(argument, ast.Name)}
+    plain = all(isinstance(target, ast.Name) and target.id not in own for target in targets)
+    return bool(targets) and plain and tree.parent(call) is statement

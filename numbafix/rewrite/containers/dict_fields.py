@@ -1,0 +1,264 @@
+"""A dict that is only read by constant keys is cheapest passed as one argument for each key."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from numbafix.analysis import tree
+from numbafix.analysis.calls import CallSite
+from numbafix.analysis.containers.arguments import PlainArgument
+from numbafix.analysis.containers.sharing import sources
+from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
+from numbafix.analysis.flow import reaching
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_of, module_of, variable_of
+from numbafix.rewrite import layout
+from numbafix.rewrite.containers.wrappers import wrap_function
+from numbafix.rewrite.hoisting import hoist
+from numbafix.rewrite.patch import Patch, inserting
+from numbafix.values import UNKNOWN
+
+
+@dataclass(frozen=True)
+class Field:
+    """One way of reading the dict: `["key"]`, `.get("key", 0.5)`, or `.values()` as a whole."""
+
+    node: ast.expr
+    key: object  # Ellipsis for the values
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        arguments = self.node.args[1:] if isinstance(self.node, ast.Call) else None
+        return self.key, arguments if arguments is None else tuple(map(ast.dump, arguments))
+
+    def read_from(self, patch: Patch, mapping: str) -> str:
+        if self.key is ...:
+            return f"tuple({mapping}.values())"
+        container = self.node.func if isinstance(self.node, ast.Call) else self.node
+        source = module_of(self.node).source
+        own_end = source.span(vars(container)["value"])[1]
+        return mapping + source.text[own_end : source.span(self.node)[1]].lstrip(") ")
+
+    def wanted_name(self, mapping: str) -> str:
+        word = re.sub(r"\W+", "_", str(self.key), flags=re.ASCII).strip("_")
+        return (
+            f"{mapping}_values"
+            if self.key is ...
+            else word
+            if word.isidentifier()
+            else f"{mapping}_{word}"
+        )
+
+
+def field_of(use: Use) -> Field | None:
+    holder = use.holder
+    if use.does is not Does.READ:
+        return None
+    if isinstance(holder, ast.Subscript):
+        key = tree.literal(holder.slice)
+        return None if key is ... else Field(holder, key)
+    call = tree.call_of(holder)
+    if not call or not isinstance(holder, ast.Attribute):
+        return None
+    if holder.attr == "values" and any(
+        isinstance(t, ast.Tuple) for t in tree.assigned_targets(call)
+    ):
+        return Field(call, ...)
+    constants = [tree.literal(argument) for argument in call.args]
+    return (
+        Field(call, constants[0])
+        if holder.attr == "get" and constants and ... not in constants
+        else None
+    )
+
+
+def can_pass_fields(project: Project, found: PlainArgument, usage: Usage) -> bool:
+    reads = [use for use in usage.uses if use.does is not Does.PASS]
+    fields = [field for use in reads if (field := field_of(use))]
+    if not fields or len(fields) < len(reads):
+        return False
+    for parameter in dict.fromkeys([found.parameter, *usage.parameters]):
+        function, variable = function_of(parameter), variable_of(parameter)
+        jit = project.jit(function) if function else None
+        if not function or not variable or not jit or jit.signatures or jit.application:
+            return False
+        if (
+            len(variable.bindings) > 1
+            or function.default(parameter)
+            or parameter not in function.node.args.args
+        ):
+            return False
+        if any(tree.assigned_targets(read) for read in variable.reads):
+            return False
+        wrapped = parameter is found.parameter and found.unseen
+        sites = [] if wrapped else project.calls.to(function)
+        if not wrapped and project.hidden_callers(function):
+            return False
+        if any(site.opaque or site.argument(parameter) is None for site in sites):
+            return False
+    passes = usage.doing(Does.PASS)
+    optional = any(tree.is_conditional(use.node) for use in passes)
+    needed = {
+        f.key
+        for f in fields
+        if isinstance(f.node, ast.Subscript) and (optional or not _is_always_read(f.node))
+    }
+    needed -= {
+        f.key
+        for f in fields
+        if isinstance(f.node, ast.Subscript)
+        and _is_always_read(f.node)
+        and function_of(f.node) is found.function
+    }
+    return not needed or (
+        not found.unseen and all(needed <= keys_of(project, a) for a in found.arguments)
+    )
+
+
+def keys_of(project: Project, node: ast.expr) -> set[object]:
+    """The constant keys that this dict is sure to have."""
+    made = sources(project, node)
+    if not made or any(
+        u.does is Does.RESIZE and ast.unparse(u.holder).endswith(("pop", "clear", "]", "popitem"))
+        for u in usage_of(project, made, 1).uses
+    ):
+        return set()
+    return set.intersection(*(_keys_written(project, source) for source in made))
+
+
+def _keys_written(project: Project, node: ast.expr) -> set[object]:
+    if isinstance(node, ast.Dict):
+        pairs = zip(node.keys, node.values, strict=True)
+        return {
+            k
+            for key, value in pairs
+            for k in ({tree.literal(key)} if key else keys_of(project, value))
+        }
+    if isinstance(node, ast.Call) and project.called(node) == "builtins.dict":
+        return {k.arg for k in node.keywords} | (
+            keys_of(project, node.args[0]) if node.args else set()
+        )
+    return set()
+
+
+def _is_always_read(node: ast.AST) -> bool:
+    function = function_of(node)
+    exits = function.own(ast.Return) if function else []
+    return not tree.is_conditional(node) and all(tree.end(e) > tree.start(node) for e in exits)
+
+
+def pass_fields(patch: Patch, found: PlainArgument, usage: Usage) -> None:
+    plans = {p: _Plan(patch, p) for p in dict.fromkeys([found.parameter, *usage.parameters])}
+    for plan in plans.values():
+        plan.replace_reads()
+    for parameter, plan in plans.items():
+        names = list(plan.names.values())
+        if parameter is found.parameter and found.unseen:
+            reads = [field.read_from(patch, parameter.arg) for field in plan.fields]
+            wrap_function(patch, plan.function, {parameter.arg: reads})
+        else:
+            for site in patch.project.calls.to(plan.function):
+                _expand(patch, site, plan, plans)
+        position = plan.function.node.args.args.index(parameter)
+        patch.edit_parameters(plan.function, inserting(position, names, replacing=1))
+        patch.retype(plan.function, parameter.arg, UNKNOWN)
+
+
+class _Plan:
+    """The fields that one function needs, for itself or for those it calls."""
+
+    def __init__(self, patch: Patch, parameter: ast.arg) -> None:
+        self._patch = patch
+        self.parameter = parameter
+        function = function_of(parameter)
+        assert function
+        self.function: Function = function
+        uses = usage_of(patch.project, [parameter], 1).uses
+        self._reads = [field for use in uses if (field := field_of(use))]
+        self.fields = list({field.identity: field for field in self._reads}.values())
+        self._copies = self._plain_copies()
+        self.names = {field.identity: self._name(field) for field in self.fields}
+
+    def replace_reads(self) -> None:
+        for statement in self._copies:
+            self._patch.remove(statement)
+        for field in self._reads:
+            if function_of(field.node) is not None and tree.contains(
+                self.function.node, field.node
+            ):
+                if tree.statement_of(field.node) not in self._copies:
+                    self._patch.replace(field.node, self.names[field.identity])
+
+    def _plain_copies(self) -> dict[ast.stmt, dict[tuple[object, ...], str]]:
+        """Statements such as `a, b = d["a"], d["b"]`, whose names can be the parameters."""
+        found: dict[ast.stmt, dict[tuple[object, ...], str]] = {}
+        body = self.function.node.body
+        for statement in (
+            s for s in body[:-1] if isinstance(s, ast.Assign) and len(s.targets) == 1
+        ):
+            values = (
+                statement.value.elts
+                if isinstance(statement.value, ast.Tuple)
+                else [statement.value]
+            )
+            fields = [
+                field for field in self._reads if field.node in values and field.key is not ...
+            ]
+            targets = [
+                t for f in fields for t in tree.assigned_targets(f.node) if isinstance(t, ast.Name)
+            ]
+            once = all(
+                len(reaching(t)) == 1 and (v := variable_of(t)) and len(v.bindings) == 1
+                for t in targets
+            )
+            taken = {identity for names in found.values() for identity in names}
+            identities = {field.identity for field in fields} - taken
+            if once and len(targets) == len(values) == len(identities):
+                found[statement] = {f.identity: t.id for f, t in zip(fields, targets, strict=True)}
+        return found
+
+    def _name(self, field: Field) -> str:
+        for names in self._copies.values():
+            if field.identity in names:
+                return names[field.identity]
+        wanted = field.wanted_name(self.parameter.arg)
+        return self._patch.names.fresh(
+            wanted, self.parameter, otherwise=f"{self.parameter.arg}_{wanted}"
+        )
+
+
+def _expand(patch: Patch, site: CallSite, plan: _Plan, plans: dict[ast.arg, _Plan]) -> None:
+    argument = site.argument(plan.parameter)
+    assert argument
+    variable = variable_of(argument)
+    outer = next((p for a, p in plans.items() if variable and variable_of(a) is variable), None)
+    if outer:
+        values = [outer.names[field.identity] for field in plan.fields]
+    elif (written := _from_display(patch, argument, plan.fields)) is not None:
+        values = written
+    else:
+        mapping = (
+            patch.text(argument)
+            if tree.is_simple(argument)
+            else hoist(patch, argument, plan.parameter.arg)
+        )
+        values = [field.read_from(patch, mapping) for field in plan.fields]
+    given = sorted(
+        [*site.call.args, *(keyword.value for keyword in site.call.keywords)], key=tree.start
+    )
+    position = given.index(argument)
+    if argument not in site.call.args:
+        values = [
+            f"{name}={value}" for name, value in zip(plan.names.values(), values, strict=True)
+        ]
+    patch.edit_arguments(site.call, inserting(position, values, replacing=1))
+
+
+def _from_display(patch: Patch, argument: ast.expr, fields: list[Field]) -> list[str] | None:
+    """The values themselves, where the call spells out a dict of simple ones."""
+    if not isinstance(argument, ast.Dict) or not all(map(tree.is_simple, argument.values)):
+        return None
+    written = {tree.literal(k): v for k, v in zip(argument.keys, argument.values, strict=True)}
+    if ... in written or any(field.key not in written for field in fields):
+        return None
+    return [layout.as_item(patch.text(written[field.key])) for field in fields]

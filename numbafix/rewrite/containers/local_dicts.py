@@ -1,0 +1,135 @@
+"""Dicts that compiled code makes itself: giving them a type, and typed lists as values."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.containers.usage import Does, usage_of
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of
+from numbafix.analysis.types.algebra import has_fractions, item_of
+from numbafix.analysis.types.stores import stores_after
+from numbafix.rewrite.containers.type_names import kernel_type, storable
+from numbafix.rewrite.containers.typed_dicts import empty_dict
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.loops import as_loops, free_loop_variables
+from numbafix.rewrite.patch import Patch
+from numbafix.values import FLOAT, INT, DictOf, ListOf, Type, options
+
+
+def final_type(project: Project, made: ast.expr) -> DictOf | None:
+    """The dict's type once all that is later stored in it is counted."""
+    targets = [t for t in tree.assigned_targets(made) if isinstance(t, ast.Name)]
+    found = project.type_of(targets[0] if targets else made)
+    return found if isinstance(found, DictOf) else None
+
+
+def stored_values(project: Project, made: ast.expr) -> list[ast.expr]:
+    """The expressions that give the dict its values, at its making and after."""
+    first = [made.value] if isinstance(made, ast.DictComp) else getattr(made, "values", [])
+    stores = (s for t in tree.assigned_targets(made) for s in stores_after(project.calls, t))
+    return [*first, *(s.value for s in stores if s.value and s.key and not s.depth)]
+
+
+def holds_plain_lists(project: Project, made: ast.expr) -> bool:
+    kinds = (o for value in stored_values(project, made) for o in options(project.type_of(value)))
+    return any(isinstance(kind, ListOf) and not kind.typed for kind in kinds)
+
+
+def outgrows_integers(project: Project, made: ast.expr) -> bool:
+    """Whether the first value is an integer, and a later one a float."""
+    values, final = stored_values(project, made), final_type(project, made)
+    return bool(
+        values and final and project.type_of(values[0]) == INT and has_fractions(final.value)
+    )
+
+
+def fit_values(patch: Patch, made: ast.expr) -> None:
+    """Make each stored value one that the typed dict can hold."""
+    project, final = patch.project, final_type(patch.project, made)
+    values = stored_values(project, made)
+    if holds_plain_lists(project, made):
+        _require_typed_list_uses(project, made)
+        for value in values:
+            _to_typed_list(patch, value, storable(item_of(final.value)) if final else None)
+    elif outgrows_integers(project, made):
+        for value in (v for v in values if project.type_of(v) == INT):
+            patch.replace(value, as_float(patch, value))
+
+
+def as_float(patch: Patch, value: ast.expr) -> str:
+    number = tree.literal(value)
+    if isinstance(number, int):
+        return f"{number}.0"
+    return f"{patch.names.of('builtins.float', value)}({patch.item(value)})"
+
+
+def settled_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
+    """The types of this dict's keys and values, if they hold for every caller."""
+    final, function = final_type(project, made), function_of(made)
+    key, value = (storable(final.key), storable(final.value)) if final else (None, None)
+    in_library = function and project.graph.in_package(function.module)
+    if function and in_library and project.seen(function) and project.hidden_callers(function):
+        return None  # types from one run must not narrow what a library accepts
+    return (key, value) if key and value else None
+
+
+def typed_start(patch: Patch, made: ast.expr, name: str) -> str | None:
+    types = settled_types(patch.project, made)
+    return empty_dict(patch, *types, name, made) if types else None
+
+
+def to_loop(patch: Patch, node: ast.DictComp) -> None:
+    if obstacle := hoisting_obstacle(patch.project, node):
+        raise Decline(obstacle, node)
+    statement, targets = tree.statement_of(node), tree.assigned_targets(node)
+    target = targets[0] if len(targets) == 1 and tree.parent(node) is statement else None
+    direct = isinstance(target, ast.Name) and all(
+        n.id != target.id for n in tree.find(node, ast.Name)
+    )
+    wanted = target.id if isinstance(target, ast.Name) else "table"
+    name = wanted if direct else patch.names.fresh(f"new_{wanted}" if target else wanted, node)
+    free_loop_variables(patch, node)
+    fit_values(patch, node)
+    start = typed_start(patch, node, wanted) or f"{patch.names.of('numba.typed.Dict', node)}()"
+    code = as_loops(patch, node, f"{name}[{patch.text(node.key)}] = {patch.item(node.value)}")
+    if direct:
+        patch.replace_statements(statement, f"{name} = {start}\n{code}")
+    else:
+        patch.before(statement, f"{name} = {start}\n{code}")
+        patch.replace(node, name)
+
+
+def _to_typed_list(patch: Patch, value: ast.expr, item: Type | None) -> None:
+    kind = patch.project.type_of(value)
+    if isinstance(kind, ListOf) and kind.typed:
+        return
+    if not isinstance(value, ast.List | ast.ListComp | ast.BinOp | ast.Call):
+        raise Decline("a list that also has a name of its own would be copied into the dict", value)
+    typed = patch.names.of("numba.typed.List", value)
+    if isinstance(value, ast.List) and not value.elts:
+        if item is None:
+            raise Decline(
+                "the type of what goes into the lists is not known; --run would show it", value
+            )
+        patch.replace(value, f"{typed}.empty_list({kernel_type(patch, item, 'item', value)})")
+        return
+    if item == FLOAT and item_of(kind) == INT:
+        if not isinstance(value, ast.List):
+            raise Decline("a list of integers is later given floats", value)
+        for element in value.elts:
+            patch.replace(element, as_float(patch, element))
+    patch.wrap(value, f"{typed}(")
+
+
+def _require_typed_list_uses(project: Project, made: ast.expr) -> None:
+    for use in usage_of(project, [made], 2).uses:
+        operator = (
+            isinstance(use.holder, ast.BinOp | ast.Compare | ast.AugAssign)
+            and use.does is not Does.SEARCH
+        )
+        stored = isinstance(vars(use.node).get("ctx"), ast.Store) and use.does is Does.RESIZE
+        if use.depth and (operator or stored or use.does in (Does.NUMPY, Does.TYPE_TEST)):
+            raise Decline(
+                "its values are used in a way that a typed list does not support", use.node
+            )

@@ -1,0 +1,57 @@
+"""Spelling a type the way Numba's and NumPy's functions take it."""
+
+import ast
+
+from numbafix.analysis.types.algebra import number_dtype
+from numbafix.rewrite.patch import Patch
+from numbafix.values import STR, Array, ListOf, Scalar, TupleOf, Type, options
+
+
+def storable(value: Type) -> Type | None:
+    """The one type under which a typed container can hold all of these values, if there is one."""
+    if dtype := number_dtype(value):
+        return None if dtype == "bigint" else Scalar(dtype)
+    match value:
+        case Array(dtype=str(), ndim=int()):
+            return value
+        case TupleOf(items=items) if items:
+            found = [item for item in map(storable, items) if item]
+            return TupleOf(tuple(found)) if len(found) == len(items) else None
+    lists = [option for option in options(value) if isinstance(option, ListOf)]
+    if lists and len(lists) == len(options(value)):
+        item = storable(max((option.item for option in lists), key=lambda t: len(options(t))))
+        return ListOf(item, typed=True) if item else None
+    return value if value == STR else None
+
+
+def numba_type(patch: Patch, value: Type, at: ast.AST) -> str:
+    """An expression for a `storable` type. Only a scalar's or an array's compiles in a kernel."""
+
+    def name(member: str) -> str:
+        return patch.names.of(f"numba.types.{member}", at)
+
+    match value:
+        case Scalar(dtype=dtype):
+            return name({"str": "unicode_type", "bool": "boolean"}.get(dtype, dtype))
+        case Array(dtype=str(dtype), ndim=int(ndim), contiguous=contiguous):
+            axes = [":"] * (ndim - 1) + ["::1" if contiguous else ":"]
+            return f"{numba_type(patch, Scalar(dtype), at)}[{', '.join(axes)}]"
+        case ListOf(item=item):
+            return f"{name('ListType')}({numba_type(patch, item, at)})"
+        case TupleOf(items=items) if len(set(items)) == 1:
+            return f"{name('UniTuple')}({numba_type(patch, items[0], at)}, {len(items)})"
+        case TupleOf(items=items):
+            return f"{name('Tuple')}(({', '.join(numba_type(patch, i, at) for i in items)}))"
+    raise ValueError(f"{value} is not a storable type")
+
+
+def kernel_type(patch: Patch, value: Type, wanted: str, at: ast.AST) -> str:
+    """The same for compiled code, which cannot build a type: a constant holds it."""
+    spelled = numba_type(patch, value, at)
+    if isinstance(value, Scalar):
+        return spelled
+    return patch.names.define(f"_{wanted.strip('_').upper()}", f"__NAME__ = {spelled}", at)
+
+
+def numpy_dtype(patch: Patch, dtype: str, at: ast.AST) -> str:
+    return patch.names.of(f"numpy.{'bool_' if dtype == 'bool' else dtype}", at)

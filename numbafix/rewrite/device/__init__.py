@@ -1,0 +1,1 @@
+"""Taking allocation out of GPU code. `lowering` is the way in."""

@@ -1,0 +1,277 @@
+"""Writes the loops that store an array expression into memory, or reduce it to a number."""
+
+from __future__ import annotations
+
+import ast
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from numbafix.analysis.device import forms
+from numbafix.analysis.device.body import names_bound, names_read
+from numbafix.analysis.scopes import Variable, variable_of
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.device.elements import ElementReader
+from numbafix.rewrite.device.writer import Axis, Elements, View, plus, times
+
+_TOTALS = {"min": "smallest", "max": "largest", "prod": "product", "any": "found", "all": "holds"}
+
+
+@dataclass(frozen=True)
+class Target:
+    view: View
+    memory: frozenset[ast.AST] = frozenset()  # empty for a buffer that nothing else can reach
+    dtype: str | None = None
+    converts: bool = False  # its dtype may not be that of what is stored
+
+    def within(self, view: View) -> Target:
+        return Target(view, self.memory, self.dtype, converts=True)
+
+
+class ArrayWriter(ElementReader):
+    renamed: Mapping[Variable | None, str] = {}
+
+    @abstractmethod
+    def call_text(self, call: ast.Call, outputs: Sequence[View]) -> str:
+        """A call of a device function, with the arguments that it takes now."""
+
+    @abstractmethod
+    def may_write_directly(self, call: ast.Call, target: Target) -> bool: ...
+
+    @abstractmethod
+    def result_lengths(self, call: ast.Call, position: int | None = None) -> Sequence[str]: ...
+
+    def buffer_for(
+        self, name: str, node: ast.expr, *, rebinds: bool = False, sharing: object = None
+    ) -> View:
+        """Bind `name` to a new buffer that holds the value of `node`."""
+        form = self.body.forms.get(node)
+        if isinstance(form, forms.Unsupported):
+            raise Decline(form.reason, node)
+        if isinstance(form, forms.Mapped | forms.Gathered):
+            self.elements(node)  # so that its own buffers come first
+        self.assume(self.body[node])
+        dtype = form.dtype if isinstance(form, forms.Filled) else None
+        view = self.buffers.allocate(
+            name,
+            self.body[node],
+            node,
+            lambda: self.lengths(node),
+            dtype=dtype,
+            rebinds=rebinds,
+            sharing=sharing,
+        )
+        self.store(Target(view, dtype=self.body[node].dtype), node)
+        return view
+
+    def lengths(self, node: ast.expr) -> Sequence[str]:
+        """The shape of an array expression, without computing it."""
+        match form := self.body.forms.get(node):
+            case forms.Filled():
+                return self.filled_lengths(node, form)
+            case forms.Listed(items=[first, *_] as items):
+                return [str(len(items)), *(self.lengths(first) if self.body[first].shape else ())]
+            case forms.Generated(comprehension=ast.ListComp(elt=item, generators=[loop])):
+                if names_bound(loop.target) & names_read(item) and self.body[item].shape:
+                    raise Decline("its rows may differ in length", node)
+                return [self._rounds(loop), *(self.lengths(item) if self.body[item].shape else ())]
+            case forms.Joined():
+                return [reduce(plus, (self.lengths(part)[0] for part in form.parts))]
+            case forms.Scanned():
+                return self.lengths(form.source)
+            case forms.Growing():
+                return ["0"]
+            case forms.Product(name="cross"):
+                return ["3"]
+            case forms.Product():
+                return [*self.lengths(form.left)[:-1], *self.lengths(form.right)[1:]]
+            case forms.Returned() if isinstance(node, ast.Call):
+                return self.result_lengths(node)
+        return self.elements(node).lengths
+
+    def store(self, target: Target, node: ast.expr, operator: str = "=") -> None:
+        if operator == "=" and self._fits(target, node) and self._store_directly(target, node):
+            return
+        elements = self.safe_elements(target, node)
+        with self.out.loops(target.view.lengths) as index:
+            element = elements.at(self.aligned(node, index))
+            self.out.emit(f"{target.view.at(index)} {operator} {element}")
+
+    def safe_elements(self, target: Target, node: ast.expr) -> Elements:
+        """Elements that stay what they are while a loop writes to the target."""
+        elements = self.elements(node)
+        if not self._conflicts(target, elements):
+            return elements
+        view = self.materialise(node)
+        return Elements(view.lengths, view.at)
+
+    def copy(self, target: View, source: View) -> None:
+        with self.out.loops(target.lengths) as index:
+            self.out.emit(f"{target.at(index)} = {source.at(index)}")
+
+    def _fits(self, target: Target, node: ast.expr) -> bool:
+        """Whether the array can be built in the target, rather than built and then copied."""
+        value = self.body[node]
+        spreads = target.converts and any(length.value == 1 for length in value.shape or ())
+        uniform = isinstance(self.body.forms.get(node), forms.Filled)
+        if value.rank != len(target.view.lengths) or (spreads and not uniform):
+            return False
+        exact = not target.converts or value.dtype in ("float64", target.dtype or "")
+        return exact and not self.code.may_overlap(self.memory_read(node), target.memory)
+
+    def _store_directly(self, target: Target, node: ast.expr) -> bool:
+        view = target.view
+        match form := self.body.forms.get(node):
+            case forms.Filled(pattern=None):
+                if (fill := self.fill(node, form)) is not None:
+                    self.out.emit(f"{view.target} = {fill}")
+            case forms.Listed():
+                for position, item in enumerate(form.items):
+                    self._store_item(target, str(position), item)
+            case forms.Scanned() if not target.converts:
+                self.store(target, form.source)
+                self.scan(view, form.name)
+            case forms.Growing():
+                raise Decline("the empty list has no variable of its own", node)
+            case forms.Generated():
+                self._store_generated(target, form.comprehension)
+            case forms.Joined():
+                start = "0"
+                for part in form.parts:
+                    length = self.lengths(part)[0]
+                    self.store(target.within(view.part(start, length)), part)
+                    start = plus(start, length)
+            case forms.Product(name="cross"):
+                a, b = self.view(form.left), self.view(form.right)
+                for i, j, k in ("012", "120", "201"):
+                    self.out.emit(f"{view.at(i)} = {a.at(j)} * {b.at(k)} - {a.at(k)} * {b.at(j)}")
+            case forms.Product():
+                self._store_product(view, node, form)
+            case forms.Returned() if isinstance(node, ast.Call) and self.may_write_directly(
+                node, target
+            ):
+                self.out.emit(self.call_text(node, [view]))
+            case _:
+                return False
+        return True
+
+    def scan(self, view: View, name: str) -> None:
+        """Sum up or sort in place. The insertion sort puts NaN last, as NumPy does."""
+        out = self.out
+        with out.loops([f"1, {view.lengths[0]}"]) as (counter,):
+            if name == "cumsum":
+                out.emit(f"{view.at([counter])} += {view.at([f'{counter} - 1'])}")
+                return
+            item, place = out.fresh("item"), out.fresh("place")
+            left = view.at([f"{place} - 1"])
+            out.emit(f"{item}, {place} = {view.at([counter])}, {counter}")
+            with out.block(f"while {place} > 0 and not {left} <= {item} and {item} == {item}"):
+                out.emit(f"{view.at([place])} = {left}")
+                out.emit(f"{place} -= 1")
+            out.emit(f"{view.at([place])} = {item}")
+
+    def _store_item(self, target: Target, index: str, item: ast.expr) -> None:
+        value, place = self.body[item], target.view.fixed([index])
+        if value.is_array:
+            self.store(target.within(place), item)
+            return
+        if value.shape is None:
+            self.out.patch.assume(f"`{ast.unparse(item)}` is a number")
+        self.out.emit(f"{place.text} = {self.text(item)}")
+
+    def _store_generated(self, target: Target, node: ast.ListComp) -> None:
+        loop = node.generators[0]
+        if not isinstance(loop.target, ast.Name):
+            raise Decline("the comprehension unpacks its items", node)
+        source = self.elements(loop.iter) if self.body[loop.iter].is_array else None
+        with self.out.loops([self._rounds(loop)]) as (counter,):
+            name = counter
+            if source is not None:
+                name = self.out.fresh(loop.target.id)
+                item = (
+                    self.view(loop.iter).at([counter])
+                    if len(source.lengths) > 1
+                    else source.at([counter])
+                )
+                self.out.emit(f"{name} = {item}")
+            self.renamed = {**self.renamed, variable_of(loop.target): name}
+            self._store_item(target, counter, node.elt)
+
+    def _rounds(self, loop: ast.comprehension) -> str:
+        if isinstance(loop.iter, ast.Call) and not self.body[loop.iter].is_array:
+            return self.text(loop.iter.args[0])
+        return self.elements(loop.iter).lengths[0]
+
+    def _store_product(self, view: View, node: ast.expr, form: forms.Product) -> None:
+        a, b = self.view(form.left), self.view(form.right)
+        total, rows = self.out.fresh("total"), len(a.lengths) - 1
+        with self.out.loops(view.lengths) as index:
+            self.out.emit(f"{total} = {self._zero(node)}")
+            with self.out.loops(b.lengths[:1]) as inner:
+                left, right = a.at([*index[:rows], *inner]), b.at([*inner, *index[rows:]])
+                self.out.emit(f"{total} += {left} * {right}")
+            self.out.emit(f"{view.at(index)} = {total}")
+
+    def _conflicts(self, target: Target, elements: Elements) -> bool:
+        """Whether an element may be read after the loop has overwritten it."""
+        return any(
+            self.code.may_overlap(self.body[read].memory, target.memory)
+            and not (view and _same_or_apart(view, target.view))
+            for read, view in elements.reads
+        )
+
+    def reduce(self, node: ast.expr, form: forms.Reduced, into: str | None = None) -> str:
+        """Emit the loop, and return the expression for its result."""
+        for operand in form.operands:
+            if not self.body[operand].shape and operand not in self.body.forms:
+                self.view(operand)  # declines
+        operands, out, name = [self.elements(o) for o in form.operands], self.out, form.name
+        if self.body[form.operands[0]].kind == "complex" and name in ("norm", "min", "max"):
+            raise Decline(f"there is no loop here for `{name}` of complex numbers", node)
+        total = (
+            into if into and name not in ("mean", "norm") else out.fresh(_TOTALS.get(name, "total"))
+        )
+        lengths = operands[0].lengths
+        if name in ("min", "max"):
+            outer, out.bound_here = out.bound_here, {}
+            start = operands[0].at(["0"] * len(lengths))
+            out.bound_here = outer
+        else:
+            start = {
+                "any": "False",
+                "all": "True",
+                "prod": self._zero(node).replace("0", "1", 1),
+            }.get(name) or self._zero(node)
+        out.emit(f"{total} = {start}")
+        with out.loops(lengths) as index:
+            first, *second = (operand.at(index) for operand in operands)
+            if name in ("min", "max"):  # unlike the builtins, these keep a NaN
+                out.emit(f"{total} = {out.spell(f'numpy.{name}imum')}({total}, {first})")
+            elif name in ("any", "all"):
+                with out.block(
+                    f"if {first}" if name == "any" else f"if not {layout.as_operand(first)}"
+                ):
+                    out.emit(f"{total} = {name == 'any'}")
+            elif name == "norm":
+                out.emit(f"{total} += {layout.as_operand(first)} ** 2")
+            else:
+                out.emit(
+                    f"{total} {'*' if name == 'prod' else '+'}= {reduce(times, second, first)}"
+                )
+        if name == "mean":
+            return f"{total} / {layout.as_operand(reduce(times, lengths))}"
+        return f"{out.spell('math.sqrt')}({total})" if name == "norm" else total
+
+    def _zero(self, node: ast.expr) -> str:
+        return {"float": "0.0", "complex": "0j"}.get(self.body[node].kind or "", "0")
+
+
+def _same_or_apart(first: View, second: View) -> bool:
+    """`a[i]` and `a[j]` are one row or two, but never overlap in part."""
+
+    def pattern(view: View) -> list[str | None]:
+        return [slot.written if isinstance(slot, Axis) else None for slot in view.slots]
+
+    return first.base == second.base and pattern(first) == pattern(second)

@@ -1,0 +1,306 @@
+"""Makes each launch of a kernel allocate the outputs and workspaces that it now takes."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from numbafix.analysis import tree
+from numbafix.analysis.calls import CallSite
+from numbafix.analysis.device import sizes
+from numbafix.analysis.device.body import names_bound, names_read
+from numbafix.analysis.device.sizes import Fixed, Given, Size
+from numbafix.analysis.device.values import item_bytes, numpy_name
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Scope, scope_of, variable_of
+from numbafix.analysis.types.algebra import number_dtype
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.device.buffers import Interface, Need
+from numbafix.rewrite.device.imports import Globals
+from numbafix.rewrite.device.signatures import required_count
+from numbafix.rewrite.device.writer import times
+from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.patch import Patch
+from numbafix.values import TupleOf, options
+
+_LARGEST_BLOCK = 1024
+_PURE = ("builtins.len", "builtins.int", "builtins.min", "builtins.max", "math.")
+
+
+def configuration(site: CallSite) -> dict[str, ast.expr]:
+    """What a launch writes of `[blocks, threads, stream]` or `forall(tasks, threads, stream)`."""
+    if isinstance(site.launch, ast.Call):
+        spelled = zip(("tasks", "threads", "stream"), ("ntasks", "tpb", "stream"), strict=True)
+        parts = {
+            role: tree.argument(site.launch, n, name) for n, (role, name) in enumerate(spelled)
+        }
+        return {
+            role: part
+            for role, part in parts.items()
+            if part and (role == "tasks" or tree.literal(part) != 0)
+        }
+    assert site.launch is not None
+    match site.launch.slice:
+        case ast.Tuple(elts=items) if not any(isinstance(item, ast.Starred) for item in items):
+            written = zip(("blocks", "threads", "stream"), items, strict=False)
+            return {role: part for role, part in written if tree.literal(part) != 0}
+    return {"whole": site.launch.slice}
+
+
+def launch_dimensions(project: Project, site: CallSite) -> int:
+    parts = configuration(site)
+    kinds = [project.type_of(parts[role]) for role in ("blocks", "threads") if role in parts]
+    if "whole" in parts:
+        wholes = options(project.type_of(parts["whole"]))
+        kinds = [item for whole in wholes if isinstance(whole, TupleOf) for item in whole.items[:2]]
+    return max(
+        (len(o.items) for k in kinds for o in options(k) if isinstance(o, TupleOf)), default=1
+    )
+
+
+def memory_notes(needs: Sequence[Need]) -> Iterator[str]:
+    """How much device memory the workspaces take. Those of one size share a sentence."""
+    by_amount: dict[str, list[str]] = {}
+    for need in needs:
+        item = f"{need.like}.itemsize" if need.like else str(item_bytes(need.dtype))
+        lengths = [length.spell(_spell_plainly) for length in (need.rows, *need.shape) if length]
+        each = "" if need.rows else " for every thread of the launch"
+        amount = f"{reduce(times, [*lengths, item])} bytes of device memory{each}"
+        by_amount.setdefault(amount, []).append(f"`{need.name}`")
+    for amount, names in by_amount.items():
+        yield f"{', '.join(names)} {'each take' if names[1:] else 'takes'} {amount}."
+
+
+def _spell_plainly(atom: Given | Fixed) -> str:
+    if isinstance(atom, Fixed):
+        return atom.spelling.format(getattr(variable_of(atom.binding), "name", ""))
+    return atom.parameter + ("" if atom.axis is None else f".shape[{atom.axis}]")
+
+
+class LaunchWriter:
+    def __init__(self, patch: Patch, outer: Globals) -> None:
+        self._patch = patch
+        self._outer = outer
+        self._names: dict[tuple[Scope, str], str] = {}
+
+    def rewrite(self, site: CallSite, interface: Interface) -> None:
+        call, patch = site.call, self._patch
+        if site.opaque or call.keywords or len(call.args) < required_count(site.function):
+            raise Decline("a launch does not write its arguments out", call)
+        statement, parts = tree.statement_of(call), configuration(site)
+        used = self._parts_used(site, interface, parts)
+        impure = [part for part in used if not self._is_pure(part)]
+        if obstacle := hoisting_obstacle(patch.project, call):
+            if impure or interface.outputs:
+                raise Decline(f"nothing can be allocated just before a launch, as {obstacle}", call)
+            arguments = [self._workspace(site, need, parts, "") for need in interface.scratch]
+        else:
+            if impure:
+                self._name_parts(site, parts, max(impure, key=tree.start))
+            arguments = [self._output(site, need, interface) for need in interface.outputs.values()]
+            home = statement if impure else self._outside_loops(statement, used)
+            for need in interface.scratch:
+                name = self._variable(need.name, call, own=home is not statement)
+                patch.before(home, self._workspace(site, need, parts, f"{name} = "))
+                arguments.append(name)
+        at, head = required_count(site.function), patch.text(call.func)
+        old = [patch.item(argument) for argument in call.args]
+        if call.lineno == call.end_lineno and not obstacle:
+            new = [*old[:at], *arguments, *old[at:]]
+            patch.replace(call, layout.bracketed(head, new, used=call.col_offset))
+        else:
+            patch.edit_arguments(call, lambda old: [*old[:at], *arguments, *old[at:]])
+        if interface.outputs:
+            self._use_output(call, arguments[0], parts.get("stream"))
+
+    def _parts_used(
+        self, site: CallSite, interface: Interface, parts: dict[str, ast.expr]
+    ) -> list[ast.expr]:
+        """What the launch writes that the allocations evaluate too."""
+        lengths = [n for need in interface.needs for n in (*need.shape, need.rows) if n is not None]
+        names = {atom.parameter for n in lengths for atom in n.atoms() if isinstance(atom, Given)}
+        names |= {need.like for need in interface.needs if need.like}
+        counted = any(need.rows is None for need in interface.scratch)
+        used = [part for role, part in parts.items() if counted or role == "stream"]
+        return used + [self._argument(site, name) for name in sorted(names)]
+
+    def _argument(self, site: CallSite, name: str) -> ast.expr:
+        found = site.argument(next(p for p in site.function.parameters if p.arg == name))
+        if found is None:
+            raise Decline(f"a launch does not pass `{name}`", site.call)
+        return found
+
+    def _is_pure(self, node: ast.expr) -> bool:
+        called = (self._patch.project.called(call) or "" for call in tree.find(node, ast.Call))
+        return all(name.startswith(_PURE) for name in called) and not any(
+            tree.find(node, ast.NamedExpr)
+        )
+
+    def _name_parts(self, site: CallSite, parts: dict[str, ast.expr], last: ast.expr) -> None:
+        """Evaluate once, in their old order, the parts of the launch up to `last`."""
+        passed = zip((p.arg for p in site.function.positional), site.call.args, strict=False)
+        for wanted, node in sorted([*parts.items(), *passed], key=lambda pair: tree.start(pair[1])):
+            if tree.start(node) <= tree.start(last) and not tree.is_simple(node):
+                name = self._patch.names.fresh_variable(
+                    "configuration" if wanted == "whole" else wanted, node
+                )
+                self._patch.before(tree.statement_of(node), f"{name} = {self._patch.item(node)}")
+                self._patch.replace(node, name)
+
+    def _outside_loops(self, statement: ast.stmt, used: Sequence[ast.expr]) -> ast.stmt:
+        """One workspace serves a loop's launches if they are all alike."""
+        read = frozenset().union(*map(names_read, used))
+        plain = all(
+            isinstance(a.value, ast.Name) and a.attr in ("shape", "size")
+            for u in used
+            for a in tree.find(u, ast.Attribute)
+        )
+        indexed = any(
+            isinstance(s.value, ast.Name) for u in used for s in tree.find(u, ast.Subscript)
+        )
+        variables = (variable_of(name) for part in used for name in tree.find(part, ast.Name))
+        set_elsewhere = any(
+            scope_of(b).owner is not v.scope.owner for v in variables if v for b in v.bindings
+        )
+        while (
+            plain
+            and not indexed
+            and not set_elsewhere
+            and isinstance(loop := tree.parent(statement), ast.For | ast.While)
+        ):
+            if statement not in loop.body or names_bound(loop) & read:
+                break
+            statement = loop
+        return statement
+
+    def _variable(self, wanted: str, at: ast.AST, own: bool = False) -> str:
+        """Launches that follow each other share a name."""
+        if own:
+            return self._patch.names.fresh_variable(wanted, at)
+        key = scope_of(at).owner, wanted
+        if key not in self._names:
+            self._names[key] = self._patch.names.fresh_variable(wanted, at)
+        return self._names[key]
+
+    def _workspace(
+        self, site: CallSite, need: Need, parts: dict[str, ast.expr], prefix: str
+    ) -> str:
+        rows = self._length(site, need.rows) if need.rows else self._threads(site, parts)
+        shape = ", ".join([rows, *(self._length(site, length) for length in need.shape)])
+        stream = [f"stream={self._patch.item(parts['stream'])}"] if "stream" in parts else []
+        function = prefix + self._patch.names.of("numba.cuda.device_array", site.call)
+        arguments = [f"({shape})", *self._dtype(site, need), *stream]
+        used = tree.statement_of(site.call).col_offset if prefix else -sys.maxsize
+        return layout.bracketed(function, arguments, used=used)
+
+    def _dtype(self, site: CallSite, need: Need) -> list[str]:
+        if need.like:
+            return [f"dtype={self._patch.operand(self._argument(site, need.like))}.dtype"]
+        if need.dtype == "float64":
+            return []
+        return [f"dtype={self._patch.names.of(f'numpy.{numpy_name(need.dtype)}', site.call)}"]
+
+    def _length(self, site: CallSite, length: Size) -> str:
+        def known(atom: Given) -> Size:
+            value = (
+                tree.literal(self._argument(site, atom.parameter)) if atom.axis is None else None
+            )
+            return sizes.number(value) if type(value) is int else sizes.of(atom)
+
+        def spell(atom: Given | Fixed) -> str:
+            if isinstance(atom, Fixed):
+                return self._outer.spell_atom(atom, site.call)
+            argument = self._argument(site, atom.parameter)
+            if atom.axis is not None:
+                return f"{self._patch.operand(argument)}.shape[{atom.axis}]"
+            return (
+                self._patch.item(argument)
+                if length.lone_atom == atom
+                else self._patch.operand(argument)
+            )
+
+        length = length.substitute(known, None)
+        if any(coefficient < 0 for _, coefficient in length.terms):  # no thread may get that far
+            length = sizes.apply("max", length, sizes.ZERO)
+        return length.spell(spell)
+
+    def _threads(self, site: CallSite, parts: dict[str, ast.expr]) -> str:
+        patch = self._patch
+        if "tasks" in parts:  # rounded up to whole blocks
+            block = patch.operand(parts["threads"]) if "threads" in parts else str(_LARGEST_BLOCK)
+            if "threads" not in parts:
+                patch.note(
+                    f"`forall` may start up to {_LARGEST_BLOCK - 1} threads more than it has tasks."
+                )
+            return f"{patch.operand(parts['tasks'])} + {block}"
+        if "whole" in parts:
+            whole = parts["whole"]
+            if isinstance(whole, ast.Tuple):
+                raise Decline("a launch does not write its grid out", whole)
+            return reduce(
+                times, (self._product(f"{patch.operand(whole)}[{n}]", whole) for n in (0, 1))
+            )
+        return reduce(
+            times,
+            (self._count(parts[role]) for role in ("blocks", "threads") if role in parts),
+            "1",
+        )
+
+    def _count(self, node: ast.expr) -> str:
+        text, kind = self._patch.text(node), self._patch.project.type_of(node)
+        if isinstance(node, ast.Tuple | ast.List) and not text.isidentifier():
+            return reduce(times, map(self._patch.text, node.elts))
+        if isinstance(kind, TupleOf):
+            return f"{self._patch.names.of('math.prod', node)}({text})"
+        divides = isinstance(node, ast.BinOp) and isinstance(node.op, ast.FloorDiv)
+        return text if divides or number_dtype(kind) else self._product(text, node)
+
+    def _product(self, text: str, at: ast.AST) -> str:
+        """For what may be a number or a tuple."""
+        whole, product = (self._patch.names.of(name, at) for name in ("builtins.int", "numpy.prod"))
+        return f"{whole}({product}({text}))"
+
+    def _output(self, site: CallSite, need: Need, interface: Interface) -> str:
+        call, patch, fill = site.call, self._patch, interface.fill
+        target = _sole_target(call)
+        name = target.id if target else patch.names.fresh_variable(need.name, call)
+        lengths = [self._length(site, length) for length in need.shape]
+        arguments = [lengths[0] if len(lengths) == 1 else f"({', '.join(lengths)})"]
+        dtype = self._dtype(site, need)
+        if isinstance(fill, ast.expr):
+            constant = patch.project.qualified(fill)
+            arguments.append(patch.names.of(constant, call) if constant else ast.unparse(fill))
+            dtype = dtype or [f"dtype={patch.names.of('numpy.float64', call)}"]
+        maker = (
+            "full" if isinstance(fill, ast.expr) else {0: "zeros", 1: "ones", None: "empty"}[fill]
+        )
+        text = f"{patch.names.of(f'numpy.{maker}', call)}({', '.join(arguments + dtype)})"
+        uses = [call, *(read for t in tree.assigned_targets(call) for read in reads_of(t))]
+        if any(getattr(tree.parent(use), "attr", None) == "copy_to_host" for use in uses):
+            text = f"{patch.names.of('numba.cuda.to_device', call)}({text})"
+        patch.before(tree.statement_of(call), f"{name} = {text}")
+        return name
+
+    def _use_output(self, call: ast.Call, name: str, stream: ast.expr | None) -> None:
+        patch, statement = self._patch, tree.statement_of(call)
+        wait = f"\n{patch.operand(stream)}.synchronize()" if stream else ""
+        launch = patch.text(call) + wait
+        if _sole_target(call) or (
+            tree.parent(call) is statement and isinstance(statement, ast.Expr)
+        ):
+            patch.replace(statement, launch)
+        else:
+            patch.before(statement, launch)
+            patch.replace(call, name)
+
+
+def _sole_target(call: ast.Call) -> ast.Name | None:
+    """The variable that gets the launch's result, if it can be set before the launch instead."""
+    match tree.parent(call):
+        case ast.Assign(targets=[ast.Name() as target]) if target.id not in names_read(call):
+            return target
+    return None

@@ -1,0 +1,106 @@
+"""One fix for a kernel, the device functions that it calls, and all of its launches."""
+
+from __future__ import annotations
+
+from numbafix.analysis.device.body import Body
+from numbafix.analysis.device.code import DeviceCode, device_code
+from numbafix.analysis.device.faults import affected
+from numbafix.analysis.jit import Jit, Runs
+from numbafix.analysis.scopes import Function
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.device import signatures
+from numbafix.rewrite.device.buffers import Interface
+from numbafix.rewrite.device.imports import Globals, drop_unused_imports
+from numbafix.rewrite.device.launches import LaunchWriter, launch_dimensions, memory_notes
+from numbafix.rewrite.device.results import FunctionWriter
+from numbafix.rewrite.device.writer import Writer
+from numbafix.rewrite.patch import Patch
+
+
+def make_compilable(patch: Patch, function: Function) -> None:
+    """Rewrite `function`, and all that has to change with it."""
+    code, outer = device_code(patch.project), Globals(patch)
+    launches = LaunchWriter(patch, outer)
+    interfaces: dict[Function, Interface] = {}
+    bodies = affected(code, function)
+    for body in bodies:
+        function = body.function
+        grids = (launch_dimensions(patch.project, site) for site in code.launches(function))
+        interface = interfaces[function] = Interface(
+            function.name, dimensions=max([body.dimensions, *grids])
+        )
+        _rewrite_function(patch, code, body, outer, interfaces)
+        if interface.needs and code.is_kernel(function):
+            for note in memory_notes(interface.scratch):
+                patch.note(note)
+            for site in code.launches(function):
+                launches.rewrite(site, interface)
+    for module in dict.fromkeys(body.function.module for body in bodies):
+        drop_unused_imports(patch, module)
+
+
+def _rewrite_function(
+    patch: Patch,
+    code: DeviceCode,
+    body: Body,
+    outer: Globals,
+    interfaces: dict[Function, Interface],
+) -> None:
+    function, interface = body.function, interfaces[body.function]
+    jit = code.project.jit(function)
+    on_cpu = jit is not None and jit.runs is Runs.CPU and function not in code.applied_by_cudf
+    twinned = (
+        jit is not None and on_cpu and (code.is_shared(function) or jit.application is not None)
+    )
+    edits = patch.draft() if twinned else patch
+    writer = FunctionWriter(code, body, Writer(edits, function), outer, interfaces)
+    if not writer.rewrite_body():
+        return
+    if interface.needs:
+        if not twinned:
+            _check_callers_in_sight(code, function, interface)
+        signatures.add_parameters(edits, function, interface)
+        if jit:
+            signatures.extend_signatures(edits, function, jit, interface, code.is_kernel(function))
+    if jit and twinned:
+        interface.uses_cuda = True
+        _add_twin(patch, edits, function, jit, interface)
+    elif jit and on_cpu and interface.uses_cuda:
+        patch.replace(jit.node, signatures.device_decorator(patch, function, jit))
+
+
+def _check_callers_in_sight(code: DeviceCode, function: Function, interface: Interface) -> None:
+    use = code.other_use(function)
+    if use is None and code.is_kernel(function) and code.callers(function):
+        use = "other device code calls it as well"
+    if use is None:
+        return
+    need = interface.needs[0]
+    advice = f"make `{need.name}` a parameter, and have each caller allocate it"
+    if code.is_entry(function) and not interface.outputs:
+        advice = (
+            f"pass it `{need.name} = cuda.device_array((threads, size))` at each launch, and use "
+            "one row for each thread"
+        )
+    raise Decline(f"`{function.name}` needs a new parameter, but {use}; {advice}")
+
+
+def _add_twin(
+    patch: Patch, draft: Patch, function: Function, jit: Jit, interface: Interface
+) -> None:
+    """A copy for the device, after the original, which stays as it is for the CPU."""
+    node, source = function.node, function.module.source
+    if function.in_class or len(node.decorator_list) > (jit.application is None):
+        raise Decline(
+            f"`{function.name}` also runs on the CPU, and is no plain function to copy", node
+        )
+    interface.name = patch.names.fresh(f"{function.name}_device", node)
+    start = source.text.index(function.name, source.span(node)[0] + len("def"))
+    draft.splice(function.module, start, start + len(function.name), interface.name)
+    decorator = signatures.device_decorator(draft, function, jit)
+    if jit.application is None:
+        draft.replace(jit.node, decorator)
+    head = f"@{decorator}\n" if jit.application else ""
+    gap = "\n" if node.col_offset else "\n\n"
+    patch.after(node, gap + head + draft.lines(node))
+    patch.note(f"`{interface.name}` is a copy of `{function.name}`, which the CPU may still call.")
