@@ -11,10 +11,10 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import helper_name, outer_locals
 from numbafix.rewrite.patch import Patch
 
-Lazy = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+Lazy = ast.GeneratorExp | ast.ListComp | ast.SetComp
 
 
-def as_loops(patch: Patch, node: Lazy, body: str) -> str:
+def as_loops(patch: Patch, node: tree.Comprehension, body: str) -> str:
     """The `for` and `if` clauses of `node` as nested blocks around `body`."""
     for clause in reversed(node.generators):
         for test in reversed(clause.ifs):
@@ -24,7 +24,7 @@ def as_loops(patch: Patch, node: Lazy, body: str) -> str:
     return body
 
 
-def free_loop_variables(patch: Patch, node: Lazy) -> None:
+def free_loop_variables(patch: Patch, node: tree.Comprehension) -> None:
     """Rename the variables of `node` that would clash once they belong to its function."""
     for variable in scope_made_by(node).variables.values():
         if _would_leak(variable, node):
@@ -46,7 +46,7 @@ def call_of_helper(patch: Patch, node: ast.expr, purpose: str, body: Callable[[]
     return f"{helper}({parameters})"
 
 
-def _would_leak(variable: Variable, node: Lazy) -> bool:
+def _would_leak(variable: Variable, node: tree.Comprehension) -> bool:
     function = variable.scope.owner
     for other in function.all(ast.Name):
         seen = variable_of(other)
@@ -62,7 +62,7 @@ def _would_leak(variable: Variable, node: Lazy) -> bool:
     return False
 
 
-def _is_private(name: ast.Name, node: Lazy) -> bool:
+def _is_private(name: ast.Name, node: tree.Comprehension) -> bool:
     """Whether a name belongs to a comprehension that cannot see the variables of `node`."""
     variable = variable_of(name)
     if variable is None or variable.scope is variable.scope.owner:

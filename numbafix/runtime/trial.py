@@ -158,6 +158,9 @@ def _overwritten(old: Any, new: Any) -> Any:
         old[:] = new
     elif type(old) is dict:
         old.update(new)
+    elif hasattr(getattr(old, "_numba_type_", None), "struct"):  # a jitclass has no __dict__ of use
+        for name in old._numba_type_.struct:
+            setattr(old, name, getattr(new, name))
     elif is_record(type(old)) and hasattr(old, "__dict__"):
         vars(old).update(vars(new))
     else:
