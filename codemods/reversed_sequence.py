@@ -1,0 +1,88 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import extended, typed_nodes
+from numbafix.analysis.effects import effects
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Example, Problem, rule
+from numbafix.values import STR, Array, ListOf, options
+
+EXAMPLE = Example(
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def horner(coefficients, x):
+        value = 0.0
+        for c in reversed(coefficients):
+            value = value * x + c
+        for i in reversed(range(1, 3)):
+            value = value * 2 + i
+        return value
+
+    print(horner(np.array([1.0, 2.0, 3.0]), 2.0))
+    """,
+    """
+    import numpy as np
+    from numba import njit
+
+    @njit
+    def horner(coefficients, x):
+        value = 0.0
+        for c in coefficients[::-1]:
+            value = value * x + c
+        for i in range(2, 0, -1):
+            value = value * 2 + i
+        return value
+
+    print(horner(np.array([1.0, 2.0, 3.0]), 2.0))
+    """,
+)
+
+
+@rule("reversed-sequence", "python", Severity.ERROR, [EXAMPLE], stage=1)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code calls `reversed`.
+
+    Numba does not have it. A range counts down instead, and an array, a list or a string is sliced
+    with `[::-1]`. The slice of a list is a copy, so that is done only if the loop changes nothing.
+    """
+    for call in typed_nodes(project, module, ast.Call) if "reversed" in module.words else ():
+        if project.called(call) == "builtins.reversed" and len(call.args) == 1:
+            if "builtins.reversed" not in extended(project):
+                message = "Numba does not support `reversed`."
+                yield Problem(call, message, "Count down, or slice.", partial(rewrite, call))
+
+
+def rewrite(call: ast.Call, patch: Patch) -> None:
+    project, subject, loop = patch.project, call.args[0], tree.parent(call)
+    if project.called(loop) in ("builtins.enumerate", "builtins.zip"):
+        loop = tree.parent(loop)
+    if not isinstance(loop, ast.For | ast.comprehension):
+        raise Decline("it is not simply looped over")
+    if isinstance(subject, ast.Call) and project.called(subject) == "builtins.range":
+        if len(subject.args) > 2 or any(effects(project, subject)):
+            raise Decline("the range has a step, or its bounds have effects")
+        first = minus_one(patch, subject.args[0]) if subject.args[1:] else "-1"
+        last = minus_one(patch, subject.args[-1])
+        patch.replace(call, f"{patch.text(subject.func)}({last}, {first}, -1)")
+        return
+    kinds = options(project.type_of(subject))
+    if not kinds or not all(isinstance(kind, Array | ListOf) or kind == STR for kind in kinds):
+        raise Decline("it is not known to be an array, a list or a string")
+    if any(isinstance(kind, ListOf) for kind in kinds):
+        if effect := next(effects(project, tree.statement_of(call)), None):
+            raise Decline("the loop may change the list, and would then read a stale copy", effect)
+    patch.replace(call, f"{patch.operand(subject)}[::-1]")
+
+
+def minus_one(patch: Patch, bound: ast.expr) -> str:
+    number = tree.literal(bound)
+    return str(number - 1) if isinstance(number, int) else f"{patch.operand(bound)} - 1"
