@@ -38,6 +38,7 @@ class Outcome:
     state: dict[str, Any] = field(default_factory=dict)  # arguments and attributes afterwards
     changed: set[str] = field(default_factory=set)  # which of those
     shared: set[str] = field(default_factory=set)  # arguments whose memory a result uses
+    held: dict[str, Any] = field(default_factory=dict)  # attributes' former arrays, afterwards
     printed: str = ""
     error: Error | None = None
     hazards: set[str] = field(default_factory=set)

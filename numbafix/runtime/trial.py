@@ -115,6 +115,7 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
     passed: dict[int, dict[str, Any]] = {}
     visible: dict[str, Any] = {}
     before: dict[str, Any] = {}
+    held: dict[str, Any] = {}
     native.state.refused = None
     try:
         signal.setitimer(signal.ITIMER_PROF, trial.seconds)
@@ -125,7 +126,7 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             carriers = trial.conversion.carriers if trial.conversion else {}
             first = passed[id(calls[0])]
             visible = calls[0] | {path: first[n] for path, n in carriers.items() if n in first}
-            before = _flattened(freeze(visible))
+            before, held = _flattened(freeze(visible)), _held_arrays(visible)
             stage, start, clock = "call", time.thread_time(), time.perf_counter()
             for old in calls:
                 arguments = passed[id(old)]
@@ -142,7 +143,7 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
         outcome.error = _described(error, stage)
     if outcome.error is None or outcome.error.deliberate:
         # Results are read only now, since a later call must not overwrite an earlier one's.
-        outcome.results, after = freeze((results, visible))
+        outcome.results, after, outcome.held = freeze((results, visible, held))
         outcome.state = _flattened(after)
         outcome.changed = {
             path
@@ -150,6 +151,17 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             if path not in before or not _identical(before[path], value)
         }
         outcome.shared = {name for name, value in visible.items() if _uses(results, value)}
+
+
+def _held_arrays(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arrays in public attributes, which a caller may keep while the attribute is rebound."""
+    return {
+        f"{name}.{attribute}": part
+        for name, value in arguments.items()
+        if is_record(type(value))
+        for attribute, part in getattr(value, "__dict__", {}).items()
+        if type(part) is np.ndarray and not attribute.startswith("_")
+    }
 
 
 def _overwritten(old: Any, new: Any) -> Any:

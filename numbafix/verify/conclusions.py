@@ -9,6 +9,7 @@ from numbafix.verify.compare import Difference, Drift
 from numbafix.verify.evidence import Examination
 from numbafix.verify.examination import Examiner
 from numbafix.verify.judge import Finding, Judgement
+from numbafix.verify.suspicions import suspicions
 from numbafix.verify.verdicts import MODULE, FunctionVerdict, Verdict
 
 _MOST_LINES = 8
@@ -40,6 +41,8 @@ class Conclusions:
         if examination and self.examiner.changes.is_public(change.old):
             reason = f"it is public, and cannot be compared: {examination.obstacle}"
             yield FunctionVerdict(change.key, Verdict.UNVERIFIED, reason)
+        elif doubt := next(suspicions(self.examiner.changes, change), None):
+            yield FunctionVerdict(change.key, Verdict.UNVERIFIED, doubt)
 
     def _base(self, change: Change, examination: Examination | None) -> FunctionVerdict:
         lines = {statement.node.lineno for statement in change.required}
@@ -149,6 +152,7 @@ class Conclusions:
             yield f"it agrees, but {why}"
         if examination and direct and examination.not_native and not self._may_be_python(change):
             yield f"it agrees, but {examination.not_native}"
+        yield from suspicions(self.examiner.changes, change)
 
     def _may_be_python(self, change: Change) -> bool:
         """Whether it never had to be compiled, or is compiled only as part of a tested caller."""

@@ -223,9 +223,18 @@ def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator
             yield comparison.values(path, old.state[path], new.state[path])
         elif not any(other.startswith(f"{path}.") for other in new.state):
             yield Difference(path, old.state[path], MISSING)
+    for path in sorted(old.held.keys() & new.held.keys()):
+        if any(side.held[path] is not side.state.get(path) for side in (old, new)):
+            at = f"(the array that was {path})"
+            yield comparison.values(path, old.held[path], new.held[path], at)
     yield compare_text(comparison, old.printed, new.printed)
     for path in sorted(new.shared - old.shared):
         if hasattr(old.state.get(path), "shape"):
             yield Difference("the result's memory", "its own", f"that of {path}")
+    for path in sorted(old.shared - new.shared):
+        if path in old.changed:  # it works in place, so callers take the result for the argument
+            yield Difference("the result's memory", f"that of {path}", "its own")
+        else:
+            comparison.notes.add(f"the result is a copy, where the original's is a view of {path}")
     for name in sorted(new.races) if not old.races else ():
         yield Difference(f"the threads' use of {name}", "no race", new.races[name])

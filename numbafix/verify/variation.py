@@ -82,7 +82,7 @@ class Variations:
             yield replace(same, sizes=(size, *same.sizes))
         for number, path in itertools.product(boundaries, paths):
             yield replace(same, aim=Aim(path, "exact", number))
-        for style, path in itertools.product(("signed", "huge", "nan"), paths):
+        for style, path in itertools.product(("signed", "huge", "nan", "tiny"), paths):
             yield replace(same, aim=Aim(path, style))
 
     def adopt(self, example: Example) -> None:

@@ -83,6 +83,18 @@ CASES = {
         CLIP,
         {"clip(values, 9": "clip(np.array(values), 9"},
     ),
+    "a copy in place of the argument that was edited": (
+        "@njit\ndef bump(x):\n    x += 1\n    return x\nprint(bump(np.ones(2)))",
+        {"return x": "return x.copy()"},
+    ),
+    "digits lost near zero": (
+        "@njit\ndef grow(x):\n    return np.expm1(x)\nprint(grow(np.array([1.0, 2.0])))",
+        {"np.expm1(x)": "np.exp(x) - 1"},
+    ),
+    "an attribute that is rebound, not edited in place": (
+        COUNTER.replace("= 0, 1", "= np.zeros(2), 1"),
+        EXTRACTED | {"self.seen += n * self.step": "self.seen = _add(self.seen, n, self.step)"},
+    ),
     "unset memory": (SMOOTH, {"np.zeros": "np.empty"}),
     "a buffer that calls share": (
         SMOOTH,
