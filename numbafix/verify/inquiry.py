@@ -6,20 +6,25 @@ import ast
 import contextlib
 import re
 import time
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from numbafix.model import FunctionKey
 from numbafix.runtime.job import Sample
+from numbafix.verify import device
 from numbafix.verify.conversions import Learner
 from numbafix.verify.evidence import ENOUGH, Examination
 from numbafix.verify.judge import Base, Example, Finding, Judge, Judgement
+from numbafix.verify.outline import Statement
 from numbafix.verify.search import RECORDED_SECONDS, Search
 from numbafix.verify.variation import Variations
+from numbafix.verify.verdicts import MODULE
 
 if TYPE_CHECKING:
     from numbafix.verify.examination import Examiner
 
 _SOFT_SECONDS = 0.5  # for one function, after which a quarter of the examples will do
+_CAPACITIES = range(128, 20_001)  # smaller ones are passed by ordinary examples
 _WITH_DEFAULTS = -2  # in place of a sample's ordinal
 
 
@@ -80,7 +85,7 @@ class Inquiry:
             examination.variations = variations
             self.evidence.preconditions.update(variations.profile.preconditions())
             if variations.possible:
-                self.search.vary(variations, self._boundaries())
+                self.search.vary(variations, self._boundaries(), self._capacities())
         plentiful = strategy is not None or variations.plentiful
         examination.needed = min(ENOUGH, self.search.examples) if plentiful else 0
         self.search.shrink()
@@ -203,6 +208,21 @@ class Inquiry:
                     found |= {value} if type(value) in (int, float) else set()
         return [*sorted(found), *self._compared()] if statements else []
 
+    def _capacities(self) -> list[int]:
+        """Lengths just past the large numbers that the rewrite brings, which may size a buffer."""
+        if any(device.LAUNCH in base.sample.arguments for base in self.bases):
+            return []  # a launch has limits of its own
+        related = [
+            change
+            for key, change in self.examiner.changes.functions.items()
+            if change is self.change
+            or key in self.evidence.entered
+            or key == FunctionKey(self.change.key.path, MODULE)
+        ]
+        before = _integers(s for c in related if c.old for s in c.old.statements)
+        brought = _integers(s for c in related for s in c.required) - before
+        return sorted(number + 1 for number in brought if number in _CAPACITIES)[-3:]
+
     def _compared(self) -> list[float]:
         """The first floats that a recorded call compares: as an argument, one may make a tie."""
         if not self.evidence.witnesses:
@@ -238,3 +258,8 @@ class Inquiry:
             self.evidence.notes.add(
                 f"timed on a call that takes {before * 1e3:.3f} ms as plain Python"
             )
+
+
+def _integers(statements: Iterable[Statement]) -> set[int]:
+    nodes = (node for statement in statements for node in statement.head)
+    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, int)}

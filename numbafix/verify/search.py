@@ -114,7 +114,9 @@ class Search:
                 self._discovery = example
         return self._seen[digest]
 
-    def vary(self, variations: Variations, boundaries: Sequence[float]) -> None:
+    def vary(
+        self, variations: Variations, boundaries: Sequence[float], lengths: Sequence[int]
+    ) -> None:
         longest = self.evidence.longest
         variations.slow = longest is None or longest.original.seconds > _SLOW_SECONDS
 
@@ -127,7 +129,7 @@ class Search:
                     self._discovery = None
             return variations.example(recipe)
 
-        swept = list(itertools.islice(variations.sweep(boundaries), self.examples // 2))
+        swept = list(itertools.islice(variations.sweep(boundaries, lengths), self.examples // 2))
         self.explore(variations.recipes(), make, len(swept) // 2)  # about half of those are of use
         for recipe in swept:
             if self.evidence.failure or self._spent > 2 * self.soft_seconds:

@@ -30,6 +30,7 @@ def suspicions(changes: Changes, change: Change) -> Iterator[str]:
             yield from _still_used(old, file)
         elif old.parameters != new.parameters:
             yield from _stale_calls(new, file)
+            yield from _renamed_parameters(old, new) if changes.is_public(old) else ()
 
 
 def _other_literals(old: Function, new: Function) -> Iterator[str]:
@@ -155,6 +156,14 @@ def _still_used(old: Function, file: Outline) -> Iterator[str]:
         for user in (*file.functions.values(), file.top):
             if old.name in _globals_read(user) and not user.is_nested:
                 yield f"`{old.name}` is gone, and `{user.key.qualname}` still uses it"
+
+
+def _renamed_parameters(old: Function, new: Function) -> Iterator[str]:
+    assert old.node is not None
+    if len(old.parameters) == len(new.parameters):
+        for parameter in (*old.node.args.args, *old.node.args.kwonlyargs):
+            if parameter.arg not in (*new.parameters, "self", "cls"):
+                yield f"it is public, and no longer takes the keyword `{parameter.arg}`"
 
 
 def _stale_calls(function: Function, file: Outline) -> Iterator[str]:

@@ -72,13 +72,13 @@ class Variations:
         length = 4 + sizes + styles
         return st.binary(min_size=length, max_size=length).map(decoded)
 
-    def sweep(self, boundaries: Sequence[float]) -> Iterator[Recipe]:
+    def sweep(self, boundaries: Sequence[float], lengths: Sequence[int] = ()) -> Iterator[Recipe]:
         """What must not be left to chance, each applied to the first call."""
         same = Recipe(0, ("same",) * _MOST_SIZES, "kept", (), "", 0)
         paths = self._paths[0][:_DRAWN]
         for seed, twist in enumerate(("again", "other", "edited", "edited")):
             yield replace(same, twist=twist, seed=seed)
-        for size in ("0", "1", "long"):
+        for size in ("0", "1", "long", *map(str, lengths)):
             yield replace(same, sizes=(size, *same.sizes))
         for number, path in itertools.product(boundaries, paths):
             yield replace(same, aim=Aim(path, "exact", number))

@@ -78,6 +78,13 @@ def test_is_left_to_the_examples(tmp_path, name):
     assert found(tmp_path, INNOCENT[name]) == []
 
 
+def test_a_parameter_may_be_renamed_in_a_script_but_not_in_a_package(tmp_path):
+    edits = {"spread(x)": "spread(y)", "x - mean(x)": "y - mean(y)"}
+    assert found(tmp_path, edits) == []
+    (tmp_path / "__init__.py").touch()
+    assert found(tmp_path, edits) == ["it is public, and no longer takes the keyword `x`"]
+
+
 def test_a_suspicion_withholds_the_verdict(tmp_path):
     body = """
     LIMIT = 100

@@ -64,6 +64,10 @@ print(root(4.0))
 CASES = {
     "negative values": (TOTAL, {"+= values[i]": "+= abs(values[i])"}),
     "long inputs": (TOTAL, {"range(len(values))": "range(min(len(values), 32))"}),
+    "inputs past a new capacity": (
+        TOTAL,
+        {"@njit": "MOST = 4096\n@njit", "range(len(values))": "range(min(len(values), MOST))"},
+    ),
     "empty inputs": (TOTAL, {"result = start": "result = start + 0 * values[0]"}),
     "a default that is ignored": (TOTAL, {"result = start": "result = 0"}),
     "narrow integers": (TOTAL, {"+= values[i]": "+= np.int32(values[i])"}),
