@@ -11,10 +11,13 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from .frozen import numba_type
 from .watching import state, watched
 
 _implementations: dict[Any, list[Callable[..., Any]]] = {}
+_choices: dict[tuple[Any, ...], Any] = {}
 
 
 def overload(target: Any, *more: Any, **options: Any) -> Any:
@@ -83,6 +86,22 @@ class _Untypeable(TypeError):
 
 
 def _chosen(choose: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    """Inner loops make millions of such calls, so choices for plain arguments are kept."""
+    key = (choose, *map(_plain_kind, args))
+    if kwargs or None in key:
+        return _choose_anew(choose, args, kwargs)
+    if key not in _choices:
+        _choices[key] = _choose_anew(choose, args, kwargs)
+    return _choices[key]
+
+
+def _plain_kind(value: Any) -> Any:
+    if type(value) is np.ndarray:
+        return value.dtype, value.ndim, value.flags.num
+    return type(value) if type(value) is float or isinstance(value, np.number) else None
+
+
+def _choose_anew(choose: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     import numba
 
     def typed(value: Any) -> Any:
@@ -100,10 +119,13 @@ def generated_jit(function: Any = None, **options: Any) -> Any:
     if function is None:
         return functools.partial(generated_jit, **options)
     choose = getattr(function, "__numbafix_plain__", function)
+    signature = inspect.signature(choose)
 
     @functools.wraps(choose)
     def call(*args: Any, **kwargs: Any) -> Any:
-        bound = inspect.signature(choose).bind(*args, **kwargs)
+        if not kwargs and len(args) == len(signature.parameters):
+            return _chosen(choose, args, kwargs)(*args)
+        bound = signature.bind(*args, **kwargs)
         bound.apply_defaults()
         return _chosen(choose, bound.args, bound.kwargs)(*bound.args, **bound.kwargs)
 
