@@ -27,7 +27,7 @@ RUN = ("--run", "main.py")
 QUICK = ("--max-examples", 20)
 
 # Only a run shows that this is a list of lists.
-LOADED = LINKED["kernels.py"] + '\n\nimport json\n\nprint(total(json.loads("[[1.0], [2.5]]")))\n'
+LOADED = LINKED["kernels.py"] + '\n\nprint(total(eval("[[1.0], [2.5]]")))\n'
 WRONG = FIXED.replace("2 * x", "2 * abs(x)")
 
 
@@ -57,7 +57,7 @@ def test_a_run_shows_what_the_source_does_not_and_leaves_no_trace():
     assert numbafix("check", *RUN).status == 1
     assert numbafix("fix", *RUN).status == 0
     assert list(contents()) == ["main.py"]
-    assert "total(json.loads" not in Path("main.py").read_text()
+    assert "total(eval" not in Path("main.py").read_text()
 
 
 def test_code_that_cannot_run_at_all_is_fixed_before_it_is_watched():

@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "report": VALUES,
     "migration": VALUES | {"rule", "engine", "running", "verify", "workspace", "report"},
     "lsp": VALUES | {"rule", "engine", "migration", "workspace", "report"},
-    "cli": VALUES | {"rule", "verify", "migration", "workspace", "report", "lsp"},
+    "cli": VALUES | {"rule", "engine", "verify", "migration", "workspace", "report", "lsp"},
 }
 
 
