@@ -228,7 +228,8 @@ class _Watcher:
         for crop in (None, CROP):
             with contextlib.suppress(TooLarge, RecursionError):
                 arguments, read = freeze((passed, data), SAMPLE_BYTES, crop)
-                self.credit -= sum(getattr(value, "nbytes", 0) for value in passed.values()) // 256
+                arrays = (value for value in passed.values() if isinstance(value, np.ndarray))
+                self.credit -= sum(array.nbytes for array in arrays) // 256
                 return Sample(ordinal, arguments, inner, read, crop is not None)
         tell("too large", self.key)
         self.samples_left = 0

@@ -100,7 +100,9 @@ class Variations:
         if recipe.twist == "again":
             calls.append(calls[0])
         elif recipe.twist in ("other", "edited"):
-            maker.styles = dict.fromkeys(maker.styles, "within")
+            # Not only "within": where the run showed one value, that would repeat the first call.
+            style = ("within", "steps", "scaled")[recipe.seed % 3]
+            maker.styles = dict.fromkeys(maker.styles, style)
             calls.append(maker.call(base.sample.arguments))
         elif recipe.twist == "alias":
             maker.alias(calls[0], base)
