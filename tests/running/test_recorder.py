@@ -91,6 +91,7 @@ class Tools:
         return 2 * n
 
 assert (caller(2.0), caller(np.ones(3)), stub(1)) == (-1, 4, None)
+assert njit(lambda dtype: np.zeros(1, dtype))(np.int8).dtype == np.int8
 assert caller.py_func.__name__ == "caller"
 assert element(np.ones(2, np.float32)).dtype == np.float32 and element(3.0) == -2
 assert row_sum(np.ones((2, 3)), 1.0).tolist() == [4, 4]
