@@ -46,7 +46,7 @@ def test_every_layer_has_its_place():
     assert found == set(MAY_IMPORT)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
+@pytest.mark.parametrize("layer", sorted(MAY_IMPORT))
 def test_imports_point_one_way(layer):
     # Rules do not know each other, and the runtime is imported under another name.
     allowed = MAY_IMPORT[layer] | ({layer} - {"codemods", "runtime"})
