@@ -128,5 +128,5 @@ def test_types_effects_and_context(recorded):
 def test_numbas_decorators_and_removed_names_work_as_plain_python(recorded):
     seen = by_name(recorded(STAND_INS))
     expected = {"helper", "caller", "element", "row_sum", "size", "Box.__init__", "Tools.twice"}
-    assert seen.keys() == expected
+    assert seen.keys() == expected | {"<lambda>"}
     assert seen["row_sum"].parameters["row"] == Array("float64", 1, True)
