@@ -32,17 +32,21 @@ class Cost:
     errors: str
 
 
-def download(requirement):
-    """A release's wheel, unpacked without its dependencies into a folder that is used again."""
+def download(requirement, *, build=False):
+    """A release's wheel, unpacked without its dependencies into a folder that is used again.
+
+    With `build`, a release that has no wheel is built from its source.
+    """
     folder = DOWNLOADS / re.sub(r"=+", "-", requirement)
     if not folder.exists():
         DOWNLOADS.mkdir(exist_ok=True)
         unpacking = tempfile.mkdtemp(dir=DOWNLOADS)
-        options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--target", unpacking]
+        options = ["--quiet", "--no-deps", "--target", unpacking]
         if shutil.which("uv"):
             installer = ["uv", "pip", "install", "--python", sys.executable]
         else:
             installer = [sys.executable, "-m", "pip", "install", "--no-compile"]
+        options += [] if build else ["--only-binary", ":all:"]
         subprocess.run([*installer, *options, requirement], check=True)
         os.rename(unpacking, folder)
     return folder

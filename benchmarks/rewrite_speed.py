@@ -3,18 +3,25 @@
 python benchmarks/rewrite_speed.py
 """
 
-import logging
 import re
+import subprocess
 import sys
+import tempfile
 import time
-import types
 from pathlib import Path
 
-from releases import download
+from releases import NUMBAFIX, download
 
 import numbafix
 
 TIMED = Path(__file__).parents[1] / "corpus" / "timed"
+# The package's own base class only adds plotting, and without a handler it opens a log file.
+EPIMODELS_SETUP = """
+import logging, sys, types
+sys.modules["epimodels"] = types.ModuleType("epimodels")
+sys.modules["epimodels"].BaseModel = type("BaseModel", (), {"traces": {}})
+logging.getLogger().addHandler(logging.NullHandler())
+"""
 EPIMODELS_WORK = """
 def work():
     model = SIR()
@@ -44,15 +51,16 @@ def corpus_programs():
 
 def epimodels():
     """Its SIR model, which the solver calls with a dict about 5,000 times."""
-    release = download("epimodels==0.3.20")
-    path = release / "epimodels" / "continuous" / "models.py"
-    fixed = numbafix.fix_paths(release).files[path].decode()
-    # The package's own base class only adds plotting, which would need Matplotlib.
-    base = type("BaseModel", (), {"traces": {}})
-    sys.modules["epimodels"] = types.SimpleNamespace(BaseModel=base)
-    logging.getLogger().addHandler(logging.NullHandler())  # or it opens a log file
-    plain = without_jit(path.read_text()) + EPIMODELS_WORK
-    return "epimodels", plain, fixed + EPIMODELS_WORK, plain + EPIMODELS_REFERENCE
+    models = download("epimodels==0.3.20", build=True) / "epimodels" / "continuous" / "models.py"
+    source = EPIMODELS_SETUP + models.read_text() + EPIMODELS_WORK
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "main.py")
+        script.write_text(source + "work()\n")
+        fix = [*NUMBAFIX, "fix", "--run", "main.py"]
+        subprocess.run(fix, cwd=folder, capture_output=True, check=False)
+        fixed = script.read_text()
+    plain = without_jit(source)
+    return "epimodels", plain, fixed, plain + EPIMODELS_REFERENCE
 
 
 def best_times(sources):
