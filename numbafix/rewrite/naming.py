@@ -13,7 +13,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Scope, Variable, module_of, scope_of, variable_of
 from numbafix.model import Edit
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.importing import NewImport, existing_spelling, import_edits
+from numbafix.rewrite.needed_imports import NewImport, existing_spelling, import_edits
 
 _DOTTED = re.compile(r"<(\w+(?:\.\w+)+)>")
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins)])

@@ -8,7 +8,7 @@ from numbafix.analysis.formatting import is_unreadable
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.imports import drop_if_unused
+from numbafix.rewrite.import_statements import drop_if_unused
 from numbafix.rewrite.kernels import helper_name, outer_locals
 from numbafix.rewrite.patch import Patch
 from numbafix.values import ListOf, options
