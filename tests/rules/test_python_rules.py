@@ -58,6 +58,18 @@ def test_a_function_passed_from_python_becomes_a_dispatcher():
     assert "@njit\ndef scaled" in assert_fixed(program)["main.py"]
 
 
+def test_ties_keep_their_order():
+    body = """
+    pairs = [(i % 3, i) for i in range(20)]
+    ranked = sorted(pairs, key=lambda pair: pair[0] / 2, reverse=n > 0)
+    pairs.sort(key=lambda pair: pair[0])
+    return ranked, pairs
+    """
+    assert {finding.severity for finding in check(kernel(body))} == {"hint"}
+    assert not fix(kernel(body)).applied
+    assert_fixed(kernel(body), unsafe_fixes=True)
+
+
 def handler(statement, caught):
     return kernel(f"try:\n    {statement}\nexcept {caught}:\n    x = 0.0\nreturn x")
 
@@ -74,6 +86,7 @@ def handler(statement, caught):
         ),
         (kernel("lazy = (v for v in k)\nk[0] = 1\nreturn sum(lazy)"), "may take them later"),
         (kernel("return max((v for v in k), key=abs)"), "`key`"),
+        (kernel("return sorted(k, key=lambda v: (v % 2, 0))"), "not numbers"),
         (kernel("return list({v % 2 for v in k})"), "another order"),
         (kernel("for v in {-v for v in k}:\n    n = 2 * n + v\nreturn n"), "another order"),
         (kernel("return g()", above="def g():\n    return np.random.rand()"), "cannot seed"),
