@@ -2,8 +2,8 @@
 
     python benchmarks/editor_latency.py
 
-The file is open inside its whole package. A second table, which `--quick` leaves out, shows the
-server's memory over many edits.
+The file is open inside its whole package. Keystrokes go to its end, and to functions all over it.
+A second table, which `--quick` leaves out, shows the server's memory over many edits.
 """
 
 import ast
@@ -22,6 +22,8 @@ FILES = {
     "librosa==0.11.0": "librosa/core/spectrum.py",
     "datashader==0.19.1": "datashader/reductions.py",
     "pynndescent==0.7.0": "pynndescent/distances.py",
+    "stumpy==1.14.1": "stumpy/core.py",
+    "umap-learn==0.5.12": "umap/umap_.py",
 }
 KEYSTROKES = 40
 EDITS = 3000
@@ -43,23 +45,39 @@ def keystroke(editor, file, text):
     editor.diagnostics(file)
 
 
+def typed_in_functions(text):
+    """The text with one more line in a function, for functions spread evenly over it."""
+    lines = text.split("\n")
+    functions = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
+    functions.sort(key=lambda function: function.lineno)
+    for number in range(KEYSTROKES):
+        last = functions[number * len(functions) // KEYSTROKES].body[-1]
+        typed = f"{' ' * last.col_offset}typed = {number}"
+        yield "\n".join([*lines[: last.end_lineno], typed, *lines[last.end_lineno :]])
+
+
 def latency(requirement, name):
     root = download(requirement)
     file, text = root / name, (root / name).read_text()
+    at_end, inside, walks = [], [], []
     with Editor(folders=[root]) as editor:
         editor.open(file, text)
         first = milliseconds(editor.diagnostics, file)
-        # In turns, so that both meet the same load on the machine.
-        pairs = [
-            (
-                milliseconds(keystroke, editor, file, f"{text}typed = {n}\n"),
-                milliseconds(walk, text),
-            )
-            for n in range(KEYSTROKES)
-        ]
-    served, bare = map(statistics.median, zip(*pairs, strict=True))
-    lines = f"{text.count(chr(10)):,}"
-    return name, lines, f"{first:.0f}", f"{served:.0f}", f"{bare:.0f}", f"{served / bare:.1f}"
+        for number, edited in enumerate(typed_in_functions(text)):
+            # In turns, so that all meet the same load on the machine.
+            at_end.append(milliseconds(keystroke, editor, file, f"{text}typed = {number}\n"))
+            keystroke(editor, file, text)
+            inside.append(milliseconds(keystroke, editor, file, edited))
+            keystroke(editor, file, text)
+            walks.append(milliseconds(walk, text))
+    bare = statistics.median(walks)
+    times = (
+        statistics.median(at_end),
+        statistics.median(inside),
+        statistics.quantiles(inside, n=10)[-1],
+    )
+    ratios = (f"{time / bare:.1f}" for time in times)
+    return name, f"{text.count(chr(10)):,}", f"{first:.0f}", f"{bare:.0f}", *ratios
 
 
 def memory():
@@ -76,7 +94,8 @@ def memory():
 
 
 if __name__ == "__main__":
-    headings = ["file", "lines", "first answer, ms", "keystroke, ms", "walk, ms", "ratio"]
+    headings = ["file", "lines", "first answer, ms", "walk, ms"]
+    headings += ["at the end", "in a function", "ninth decile"]
     print_table(headings, (latency(*item) for item in FILES.items()))
     if "--quick" not in sys.argv:
         print_table(["edits", "resident MB"], memory())

@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from numbafix import facts
+from numbafix.analysis.focus import Focus, focus_after_edit
 from numbafix.analysis.modules import Module, UnparsableError
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, module_of
@@ -22,6 +24,7 @@ from numbafix.values import UNKNOWN
 
 UNREADABLE = "unreadable-file"
 Accept = Callable[[Finding, Mapping[str, str]], bool]
+Parsed = tuple[str, Module | UnparsableError]  # a text, and what came of parsing it
 
 _MAX_PASSES = 200
 _IGNORE = re.compile(r"#.*?\bnumbafix:\s*ignore(?:\[([^\]]*)\])?")
@@ -35,6 +38,20 @@ class Outcome:
     observations: Observations
 
 
+@dataclass(frozen=True)
+class Baseline:
+    """A file's findings, and the project that they were found in."""
+
+    parsed: Mapping[str, Parsed]
+    findings: list[Finding]
+
+
+class Rechecked(NamedTuple):
+    findings: list[Finding]
+    baseline: Baseline | None  # to hand in with the next edit
+    whole: bool  # If not, a new finding far from the edit may be missing.
+
+
 class Engine:
     """Keeps parsed modules between calls, so that only changed texts are parsed again."""
 
@@ -42,18 +59,19 @@ class Engine:
         self._options = options or Options()
         selected = (rule for rule in all_rules() if _is_selected(rule, self._options))
         self._rules = sorted(selected, key=lambda rule: rule.stage)
-        self._parsed: dict[str, tuple[str, Module | UnparsableError]] = {}
+        self._parsed: dict[str, Parsed] = {}
 
     def project(
-        self, texts: Mapping[str, str], observations: Observations | None = None
+        self,
+        texts: Mapping[str, str],
+        observations: Observations | None = None,
+        focus: Focus | None = None,
     ) -> Project:
         """The analysis of the texts that parse."""
-        self._parsed = {
-            path: (text, self._parse(path, text)) for path, text in sorted(texts.items())
-        }
+        self._parse_all(texts)
         modules = {path: m for path, (_, m) in self._parsed.items() if isinstance(m, Module)}
         unparsable = {path: text for path, text in texts.items() if path not in modules}
-        return Project(modules, observations, self._options.target, unparsable)
+        return Project(modules, observations, self._options.target, unparsable, focus)
 
     def check(
         self,
@@ -65,20 +83,29 @@ class Engine:
     ) -> list[Finding]:
         """The findings in the paths `only`, or in all. Without `fixes`, none is worked out."""
         with _collector_paused():
-            project = self.project(texts, observations)
             paths = sorted(texts if only is None else texts.keys() & set(only))
-            parsed = {path: self._parsed[path][1] for path in paths}
-            modules = [module for module in parsed.values() if isinstance(module, Module)]
-            relevant = [module for module in modules if project.may_use_numba(module)]
-            findings = [
-                _unreadable(path, texts[path], error)
-                for path, error in parsed.items()
-                if isinstance(error, UnparsableError)
-            ]
-            for rule in self._rules:
-                for module in modules if rule.everywhere else relevant:
-                    findings += _run(rule, project, module, fixes)
-        return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule))
+            return self._findings(self.project(texts, observations), paths, fixes)
+
+    def recheck(
+        self,
+        texts: Mapping[str, str],
+        path: str,
+        last: Baseline | None = None,
+        between_rules: Callable[[], None] = lambda: None,
+    ) -> Rechecked:
+        """One file's findings, without fixes. `between_rules` may raise, to give the work up.
+
+        If just one file differs from the `last` time, only what is near the edit is looked at.
+        """
+        with _collector_paused():
+            self._parse_all(texts)
+            module = self._parsed[path][1]
+            if isinstance(module, UnparsableError):
+                return Rechecked([_unreadable(path, texts[path], module)], last, whole=True)
+            focus = self._focus(module, last) if last else None
+            found = self._findings(self.project(texts, focus=focus), [path], False, between_rules)
+            found = [finding for finding in found if finding.path == path]
+            return Rechecked(found, Baseline(dict(self._parsed), found), whole=focus is None)
 
     def fix(
         self,
@@ -111,6 +138,36 @@ class Engine:
             findings = self.check(texts, observations, only)
         raise RuntimeError(f"the rule {applied[-1].rule} keeps changing {applied[-1].path}")
 
+    def _findings(
+        self,
+        project: Project,
+        paths: list[str],
+        fixes: bool,
+        between_rules: Callable[[], None] = lambda: None,
+    ) -> list[Finding]:
+        modules = [project.modules[path] for path in paths if path in project.modules]
+        relevant = [module for module in modules if project.may_use_numba(module)]
+        findings = [
+            _unreadable(path, text, error)
+            for path in paths
+            for text, error in [self._parsed[path]]
+            if isinstance(error, UnparsableError)
+        ]
+        for rule in self._rules:
+            between_rules()
+            for module in modules if rule.everywhere else relevant:
+                findings += _run(rule, project, module, fixes)
+        return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule))
+
+    def _focus(self, checked: Module, last: Baseline) -> Focus | None:
+        if last.parsed.keys() != self._parsed.keys():
+            return None
+        pairs = ((last.parsed[path], now) for path, now in self._parsed.items())
+        match [(old[1], new[1]) for old, new in pairs if old[0] != new[0]]:
+            case [(Module() as before, Module() as after)]:
+                return focus_after_edit(before, after, checked, last.findings)
+        return None
+
     def _applied(self, path: str, text: str, edits: list[Edit], batch: "_Batch") -> str:
         result = apply_edits(text, edits)
         parsed = self._parse(path, result)
@@ -121,6 +178,11 @@ class Engine:
             )
         self._parsed[path] = (result, parsed)
         return result
+
+    def _parse_all(self, texts: Mapping[str, str]) -> None:
+        self._parsed = {
+            path: (text, self._parse(path, text)) for path, text in sorted(texts.items())
+        }
 
     def _parse(self, path: str, text: str) -> Module | UnparsableError:
         if path in self._parsed and self._parsed[path][0] == text:

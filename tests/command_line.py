@@ -51,6 +51,11 @@ print(total(table))
 """,
 }
 
+# A list that reaches its kernel through more code than a keystroke has time to look at.
+_FILLER = "\n    pass" * 60
+_RELAYS = "".join(f"def relay_{n}():{_FILLER}\n    return relay_{n + 1}()\n" for n in range(8))
+FAR = f"{LINKED['kernels.py']}{_RELAYS}def relay_8():\n    return VALUE\ntotal(relay_0())\n"
+
 # The source does not show what `function` may raise, so the fix rests on an assumption.
 ASSUMING = """\
 from numba import njit

@@ -8,6 +8,7 @@ from functools import cached_property
 from numbafix.analysis import tree
 from numbafix.analysis.calls import Calls
 from numbafix.analysis.classes import Classes
+from numbafix.analysis.focus import Focus
 from numbafix.analysis.imports import ImportGraph, location_of
 from numbafix.analysis.jit import Jit, Jits, Runs
 from numbafix.analysis.modules import Module
@@ -32,11 +33,13 @@ class Project:
         observations: Observations | None = None,
         target: Target | None = None,
         unparsable: Mapping[str, str] | None = None,
+        focus: Focus | None = None,
     ) -> None:
         self.modules = modules
         self.observations = observations or Observations()
         self.target = target or Target()
         self._unparsable = unparsable or {}
+        self._focus = focus
         self.graph = ImportGraph(modules)
         self.names = Names(self.graph)
         self.jits = Jits(self.names)
@@ -79,11 +82,22 @@ class Project:
             function = function_of(function.node)
         return None
 
+    def in_focus(self, function: Function) -> bool:
+        """Whether the rules are to look at it. While the user types, most need no second look."""
+        focus = self._focus
+        return not focus or function.module is not focus.module or function in focus.functions
+
+    def has_work_in(self, module: Module) -> bool:
+        focus = self._focus
+        return not focus or module is not focus.module or bool(focus.functions)
+
     def compiled_functions(self, module: Module) -> list[Function]:
-        """The module's functions that Numba compiles, for any target, inner ones included."""
+        """The functions in focus that Numba compiles, for any target, inner ones included."""
         if module not in self._compiled:
             functions = module.functions if self.may_use_numba(module) else []
-            self._compiled[module] = [f for f in functions if self.enclosing_jit(f)]
+            self._compiled[module] = [
+                f for f in filter(self.in_focus, functions) if self.enclosing_jit(f)
+            ]
         return self._compiled[module]
 
     def cpu_functions(self, module: Module) -> list[Function]:

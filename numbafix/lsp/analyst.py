@@ -1,7 +1,8 @@
 """Answers the editor's questions about a snapshot of its buffers. Used from one thread only."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from threading import Event
 from typing import Any
 
 from lsprotocol import types
@@ -11,6 +12,7 @@ from pygls.workspace import PositionCodec
 from numbafix.engine import UNREADABLE
 from numbafix.lsp import diagnostics
 from numbafix.lsp.buffers import Buffer
+from numbafix.lsp.checks import Checks
 from numbafix.lsp.diagnostics import Placed
 from numbafix.lsp.edits import workspace_edit
 from numbafix.lsp.folders import Folders, View
@@ -35,22 +37,31 @@ class Client:
     shows_disabled: bool = False
 
 
-@dataclass(frozen=True)
-class _Checked:
-    view: View
-    findings: list[Finding]
-    has_fixes: bool
+class _OvertakenError(Exception):
+    """The user typed on."""
 
 
 class Analyst:
     def __init__(self, client: Client, warn: Callable[[str], None]) -> None:
         self.folders = Folders(warn)
         self._client = client
-        self._checked: dict[str, _Checked] = {}
+        self._checks = Checks()
 
     def retain(self, buffers: Sequence[Buffer]) -> None:
         self.folders.retain(buffers)
-        self._checked = {b.uri: self._checked[b.uri] for b in buffers if b.uri in self._checked}
+        self._checks.retain({buffer.uri for buffer in buffers})
+
+    def settle(self, buffer: Buffer, buffers: Sequence[Buffer], overtaken: Event) -> bool:
+        """Look at all of the buffer, unless the user types on. True if its findings changed."""
+
+        def give_way() -> None:
+            if overtaken.is_set():
+                raise _OvertakenError
+
+        try:
+            return self._checks.settle(self.folders.view(buffer, buffers), give_way)
+        except _OvertakenError:
+            return False
 
     def placed(self, buffer: Buffer, buffers: Sequence[Buffer]) -> list[Placed]:
         """The buffer's findings. Their fixes are not worked out: this runs on each keystroke."""
@@ -82,18 +93,8 @@ class Analyst:
     ) -> types.CodeAction:
         return self._completed(self.folders.view(buffer, buffers, fresh=True), action)
 
-    def _findings(self, view: View, *, fixes: bool = True) -> list[Finding]:
-        last = self._checked.get(view.buffer.uri)
-        if last and last.view == view and (last.has_fixes or not fixes or not last.findings):
-            return last.findings
-        found = [_explained(view, finding) for finding in view.check(fixes=fixes)]
-        if last and any(finding.rule == UNREADABLE for finding in found):
-            found += diagnostics.carried_over(last.findings, view.buffer.text)
-        self._checked[view.buffer.uri] = _Checked(view, found, fixes)
-        return found
-
     def _placed(self, view: View, *, fixes: bool) -> list[Placed]:
-        findings = self._findings(view, fixes=fixes)
+        findings = self._checks.with_fixes(view) if fixes else self._checks.quick(view)
         return list(diagnostics.placed(view.buffer, findings, self._client.codec))
 
     def _touched(self, view: View, uri: str, where: types.Range) -> list[Placed]:
@@ -104,7 +105,7 @@ class Analyst:
         return found(fixes=False) and found(fixes=True)
 
     def _offers(self, view: View, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
-        findings = self._findings(view, fixes=False)
+        findings = self._checks.quick(view)
         if any(finding.rule == UNREADABLE for finding in findings):
             return
         data = {"uri": view.buffer.uri, "versions": view.buffer.versions}
@@ -143,7 +144,9 @@ class Analyst:
             return _fixed(
                 view, lambda finding: bool(finding.fix and _stands_alone(view, finding.fix))
             )
-        chosen = next((f for f in self._findings(view) if _key(f) == data["finding"]), None)
+        chosen = next(
+            (f for f in self._checks.with_fixes(view) if _key(f) == data["finding"]), None
+        )
         if chosen and data["do"] == "ignore" and (text := _suppressed(view, chosen)):
             return {view.path: text}
         if chosen and chosen.fix and data["do"] == "fix":
@@ -156,11 +159,6 @@ def _fixed(view: View, wanted: Callable[[Finding], bool]) -> Mapping[str, str]:
         return bool(finding.fix and wanted(finding) and not view.obstacle(finding.fix, texts))
 
     return view.folder.engine.fix(view.texts, only={view.path}, accept=accept).texts
-
-
-def _explained(view: View, finding: Finding) -> Finding:
-    obstacle = finding.fix and view.obstacle(finding.fix, view.texts)
-    return replace(finding, fix=None, declined=obstacle) if obstacle else finding
 
 
 def _suppressed(view: View, finding: Finding) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from numbafix.engine import Engine
+from numbafix.engine import Baseline, Engine, Rechecked
 from numbafix.lsp.buffers import Buffer, Part
 from numbafix.migration.job import merged, options_for, rule_names
 from numbafix.model import Finding, Fix, NumbafixError
@@ -102,15 +102,27 @@ class View:
     def buffer(self) -> Buffer:
         return self.buffers[self.path]
 
-    def check(self, *, fixes: bool) -> list[Finding]:
+    def check(self) -> list[Finding]:
+        """The buffer's findings with their fixes, as the command line has them."""
+        if (refused := self._refused()) is not None:
+            return refused
+        found = self.folder.engine.check(self.texts, only={self.path})
+        return [finding for finding in found if finding.path == self.path]
+
+    def recheck(self, last: Baseline | None, between_rules: Callable[[], None]) -> Rechecked:
+        if (refused := self._refused()) is not None:
+            return Rechecked(refused, None, whole=True)
+        return self.folder.engine.recheck(self.texts, self.path, last, between_rules)
+
+    def _refused(self) -> list[Finding] | None:
+        """What stands in place of the findings, if the buffer is not to be analysed."""
         if self.folder.project.is_excluded(self.path):
             return []
         try:
             check_size(len(self.buffer.text), MAX_SOURCE_BYTES)
         except UnreadableError as error:
             return [error.finding(self.path)]
-        found = self.folder.engine.check(self.texts, only={self.path}, fixes=fixes)
-        return [finding for finding in found if finding.path == self.path]
+        return None
 
     def obstacle(self, fix: Fix, texts: Mapping[str, str]) -> str | None:
         stored = self.folder.project

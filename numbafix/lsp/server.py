@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -22,6 +23,7 @@ from numbafix.model import NumbafixError
 
 T = TypeVar("T")
 QUIET_SECONDS = 0.3  # Buffers that were not typed in wait for a pause.
+SETTLE_SECONDS = 0.7  # After this much more, all that a keystroke passed over is looked at.
 WATCHED = ("**/*.py", "**/*.ipynb", "**/pyproject.toml", "**/.gitignore")
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
     [types.NotebookDocumentFilterWithCells([types.NotebookCellLanguage("python")])], save=True
@@ -42,6 +44,7 @@ class Server(LanguageServer):
         self._buffers = Buffers()
         self._worker = ThreadPoolExecutor(1, "analysis")
         self._publishing: asyncio.Task[None] | None = None
+        self._overtaken = threading.Event()  # set once the pending publication is outdated
         self._published: dict[str, list[types.Diagnostic]] = {}
 
     def start(self, params: types.InitializeParams) -> None:
@@ -96,6 +99,8 @@ class Server(LanguageServer):
     def changed(self, uri: str | None) -> None:
         if self._publishing:
             self._publishing.cancel()
+        self._overtaken.set()
+        self._overtaken = threading.Event()
         self._publishing = asyncio.create_task(self._publish(uri))
         self._publishing.add_done_callback(self._report_failure)
 
@@ -113,7 +118,18 @@ class Server(LanguageServer):
         others = [buffer for buffer in buffers if buffer is not typed_in]
         for buffer in filter(self._pushes, others):
             await self._push(buffer, buffers, always=False)
-        if not all(map(self._pushes, others)) and self.can("workspace.diagnostics.refresh_support"):
+        if not all(map(self._pushes, others)):
+            self._ask_to_pull()
+        await asyncio.sleep(SETTLE_SECONDS)
+        for buffer in buffers:
+            if await self._in_worker(self.analyst.settle, buffer, buffers, self._overtaken):
+                if self._pushes(buffer):
+                    await self._push(buffer, buffers, always=False)
+                else:
+                    self._ask_to_pull()
+
+    def _ask_to_pull(self) -> None:
+        if self.can("workspace.diagnostics.refresh_support"):
             self.workspace_diagnostic_refresh(None)
 
     def _pushes(self, buffer: Buffer) -> bool:

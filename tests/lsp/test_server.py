@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from command_line import ASSUMING, BROKEN, FIXED, LINKED, RULE, contents, numbafix, write
+from command_line import ASSUMING, BROKEN, FAR, FIXED, LINKED, RULE, contents, numbafix, write
 from editor import MODERN, Editor, uri_of
 
 CONTENT_MODIFIED, CANCELLED = -32801, -32800
@@ -210,6 +210,25 @@ def test_a_plain_client_gets_pushed_diagnostics_and_ready_edits():
         editor.ask("shutdown")
         editor.tell("exit")
         assert editor.process.wait(60) == 0
+
+
+def test_a_finding_far_from_the_edit_is_pushed_once_typing_pauses():
+    with Editor({}) as editor:
+        editor.open("a.py", FAR.replace("VALUE", "unknown"))
+        assert editor.told(PUBLISH, version=1)["diagnostics"] == []
+        editor.type("a.py", FAR.replace("VALUE", "[[1.0]]"))
+        assert editor.told(PUBLISH, version=2)["diagnostics"] == []
+        assert len(editor.told(PUBLISH, version=2)["diagnostics"]) == 1
+
+
+def test_a_pulling_client_is_asked_to_pull_such_a_finding():
+    refreshing = MODERN | {"workspace": {"diagnostics": {"refreshSupport": True}}}
+    with Editor(refreshing) as editor:
+        editor.open("a.py", FAR.replace("VALUE", "unknown"))
+        assert editor.diagnostics("a.py") == []
+        editor.type("a.py", FAR.replace("VALUE", "[[1.0]]"))
+        while not editor.diagnostics("a.py"):
+            editor.told("workspace/diagnostic/refresh")
 
 
 @pytest.mark.parametrize("encoding", [None, "utf-8", "utf-32"])

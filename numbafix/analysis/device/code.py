@@ -71,7 +71,8 @@ class DeviceCode:
                 break
 
     def bodies_in(self, module: Module) -> list[Body]:
-        return [body for function, body in self.bodies.items() if function.module is module]
+        functions = (function for function in self.bodies if function.module is module)
+        return [self.bodies[function] for function in filter(self.project.in_focus, functions)]
 
     def is_kernel(self, function: Function) -> bool:
         """`cuda.jit` without `device=True` also serves for a function that kernels only call."""

@@ -18,8 +18,8 @@ _CUDF_METHODS = ("apply_chunks", "apply_rows")
 
 
 def roots(project: Project, reaching: Module | None = None) -> list[Function]:
-    """All of them, or those that may run code of one module."""
-    if not _may_have_roots(project):
+    """All of them, or those that may run a function of one module that is in focus."""
+    if not _may_have_roots(project) or (reaching and not project.has_work_in(reaching)):
         return []
     modules = project.graph.dependents(reaching) if reaching else project.modules.values()
     found = dict.fromkeys(root for module in modules for root in _roots_in(project, module))
@@ -60,7 +60,7 @@ def _may_have_roots(project: Project) -> bool:
 
 def _roots_in(project: Project, module: Module) -> Iterator[Function]:
     yield from applied_by_cudf(project, module)
-    for function in project.compiled_functions(module) if "cuda" in module.source.text else ():
+    for function in module.functions if "cuda" in module.source.text else ():
         jit = project.jit(function)
         if jit and jit.runs in (Runs.KERNEL, Runs.DEVICE):
             yield function
@@ -74,4 +74,4 @@ def _modules_run(project: Project, root: Function) -> set[Module]:
         new = set(filter(None, callees)) - reached
         pending += new
         reached |= new
-    return {function.module for function in reached}
+    return {function.module for function in reached if project.in_focus(function)}
