@@ -10,7 +10,7 @@ from numbafix.model import Finding, Fix, apply_edits
 from numbafix.report import diff, text
 from numbafix.report.results import Results
 from numbafix.report.wording import printable
-from numbafix.workspace.project import Project
+from numbafix.workspace.project import ProjectFiles
 
 _QUESTION = "Apply this fix? (y)es, (n)o, (a)ll that follow, (q)uit and keep those accepted"
 
@@ -18,7 +18,7 @@ _QUESTION = "Apply this fix? (y)es, (n)o, (a)ll that follow, (q)uit and keep tho
 class Asker:
     """The engine offers a fix again in each pass and each round, so answers are remembered."""
 
-    def __init__(self, project: Project, progress: ProgressBar) -> None:
+    def __init__(self, project: ProjectFiles, progress: ProgressBar) -> None:
         self._project = project
         self._progress = progress
         self._answers: dict[object, bool] = {}

@@ -21,7 +21,7 @@ from numbafix.workspace.document import (
 )
 from numbafix.workspace.environment import find_python
 from numbafix.workspace.notebook import Notebook
-from numbafix.workspace.project import Project, is_notebook
+from numbafix.workspace.project import ProjectFiles, is_notebook
 
 NOWHERE = Path(os.devnull)  # the root of a buffer that has no file
 MIN_POLL_SECONDS = 2.0  # Not every editor tells of changes on disk.
@@ -32,7 +32,7 @@ class Folder:
     """One project. Open buffers take the place of their files."""
 
     def __init__(self, root: Path, whole: bool, warn: Callable[[str], None]) -> None:
-        self.project = Project(root)
+        self.project = ProjectFiles(root)
         self.options = Options()
         self.engine = Engine(self.options)
         self._whole = whole  # Otherwise only what a script in the root can import belongs to it.
@@ -68,7 +68,7 @@ class Folder:
             return
         self._warned = ""
         if chosen.exclude != self.project.exclude:
-            self.project = Project(root, chosen.exclude, self.project.documents)
+            self.project = ProjectFiles(root, chosen.exclude, self.project.documents)
         if options != self.options:
             self.options, self.engine = options, Engine(options)
 
@@ -134,7 +134,9 @@ class View:
                 return f"it has to change the notebook {path}, which is not open"
             else:
                 documents[path] = stored.documents[path]
-        return Project(stored.root, stored.exclude, documents).obstacle(fix, texts, writing=False)
+        return ProjectFiles(stored.root, stored.exclude, documents).obstacle(
+            fix, texts, writing=False
+        )
 
     def changes(self, texts: Mapping[str, str]) -> dict[str, tuple[Buffer, str]]:
         """For each path that `texts` change, its buffer, open or not, and its new text."""

@@ -11,7 +11,7 @@ from numbafix.migration import fixing
 from numbafix.migration.job import Job, merged, options_for
 from numbafix.model import Finding, NumbafixError, Severity
 from numbafix.workspace.document import PythonFile
-from numbafix.workspace.project import Project
+from numbafix.workspace.project import ProjectFiles
 from numbafix.workspace.settings import Settings, parse_version
 
 __all__ = ["Finding", "NumbafixError", "Severity"]
@@ -85,7 +85,7 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
 
 def _source_job(source: str, choices: Choices) -> Job:
     settings = merged(Settings(), _settings(choices))
-    project = Project(Path(os.devnull), selected={_NAME})
+    project = ProjectFiles(Path(os.devnull), selected={_NAME})
     project.documents[_NAME] = PythonFile.of_text(source)
     options = options_for(settings, sys.executable)
     return Job(project, [], settings, options, sys.executable, lambda step: None)

@@ -11,7 +11,7 @@ from numbafix.rule import all_rules
 from numbafix.workspace import settings as stored
 from numbafix.workspace.discovery import find_root
 from numbafix.workspace.environment import find_python, find_target
-from numbafix.workspace.project import Project, existing
+from numbafix.workspace.project import ProjectFiles, existing
 from numbafix.workspace.settings import Settings
 
 Progress = Callable[[str], None]
@@ -19,7 +19,7 @@ Progress = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Job:
-    project: Project
+    project: ProjectFiles
     paths: Sequence[Path]
     settings: Settings
     options: Options
@@ -41,7 +41,7 @@ class Job:
         settings = merged(stored.load(root, rule_names()), given)
         python = find_python(root, settings.python)
         progress("Reading files")
-        project = Project.load(root, places, settings.exclude)
+        project = ProjectFiles.load(root, places, settings.exclude)
         if content is not None:
             project.refresh(project.relative(places[0]), content)
         options = options_for(settings, python)

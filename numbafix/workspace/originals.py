@@ -9,10 +9,10 @@ from pathlib import Path
 from numbafix.model import NumbafixError
 from numbafix.workspace import discovery
 from numbafix.workspace.journal import Journal
-from numbafix.workspace.project import Project
+from numbafix.workspace.project import ProjectFiles
 
 
-def read_originals(project: Project, paths: Sequence[Path], against: str) -> dict[str, bytes]:
+def read_originals(project: ProjectFiles, paths: Sequence[Path], against: str) -> dict[str, bytes]:
     """Every source file that the project had in that state, by its path in the project."""
     current = {path: document.data for path, document in project.documents.items()}
     if not os.path.isdir(against):

@@ -48,7 +48,7 @@ def existing(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
 
 
 @dataclass
-class Project:
+class ProjectFiles:
     """Paths are relative to `root`, with forward slashes."""
 
     root: Path
@@ -63,7 +63,7 @@ class Project:
         self._excludes = discovery.matcher(self.exclude)
 
     @classmethod
-    def load(cls, root: Path, paths: Sequence[Path], exclude: Sequence[str] = ()) -> "Project":
+    def load(cls, root: Path, paths: Sequence[Path], exclude: Sequence[str] = ()) -> "ProjectFiles":
         project = cls(root, exclude)
         for path in paths:
             files = project._walk(path, project._note_folder) if path.is_dir() else [path]

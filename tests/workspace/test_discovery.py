@@ -7,12 +7,12 @@ from command_line import write
 from numbafix.options import Target
 from numbafix.workspace.discovery import find_root
 from numbafix.workspace.environment import find_python, find_target
-from numbafix.workspace.project import Project, existing
+from numbafix.workspace.project import ProjectFiles, existing
 
 
 def load(*paths, exclude=()):
     places = existing(paths)
-    return Project.load(find_root(places), places, exclude)
+    return ProjectFiles.load(find_root(places), places, exclude)
 
 
 def touch(*names):
