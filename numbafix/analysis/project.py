@@ -21,6 +21,7 @@ from numbafix.observations import Observations, Seen
 from numbafix.options import Target
 from numbafix.values import Type
 
+PUBLIC = "it is a public function of a package"
 _OBJECT_MODE = ("numba.objmode", "numba.core.withcontexts.objmode_context")
 
 
@@ -153,7 +154,7 @@ class Project:
         if function_of(function.node) is None and any(
             self.is_public(function.module, n) for n in names
         ):
-            return "it is a public function of a package"
+            return PUBLIC
         return None
 
     def may_use_numba(self, module: Module) -> bool:

@@ -16,7 +16,7 @@ from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.flow import reaching
 from numbafix.analysis.jit import Runs
 from numbafix.analysis.modules import Module
-from numbafix.analysis.project import Project, place
+from numbafix.analysis.project import PUBLIC, Project, place
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.values import UNKNOWN as UNKNOWN_TYPE
 
@@ -102,7 +102,7 @@ class DeviceCode:
             return "Numba itself launches it"
         hidden = self.project.hidden_callers(function)
         on_cpu = jit.runs is Runs.CPU
-        if hidden and (on_cpu or "package" not in hidden or self._is_exported(function)):
+        if hidden and (on_cpu or hidden != PUBLIC or self._is_exported(function)):
             return hidden
         sites = self.project.calls.to(function)
         followed = {call for _, call in self.callers(function)}

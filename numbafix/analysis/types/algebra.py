@@ -26,6 +26,7 @@ from numbafix.values import (
 )
 
 _KINDS = {"bool": 0, "uint": 1, "int": 1, "bigint": 1, "float": 2, "complex": 3}
+WIDEST = ("bool", "int64", "float64", "complex128")  # by kind: what Python's own numbers are
 _DTYPE = re.compile(r"([a-z]+)(\d*)")
 
 
@@ -51,7 +52,7 @@ def promote(left: str | None, right: str | None) -> str | None:
         return "bigint"
     if {left, right} == {"uint64", "int64"}:
         return "float64"
-    return ("bool", "int64", "float64", "complex128")[max(kinds[0], kinds[1])]
+    return WIDEST[max(kinds[0], kinds[1])]
 
 
 def number_dtype(value: Type) -> str | None:
@@ -64,6 +65,11 @@ def number_dtype(value: Type) -> str | None:
     for dtype in dtypes:
         widest = promote(widest, dtype)
     return widest
+
+
+def magnitude(dtype: str | None) -> str | None:
+    """The dtype of an absolute value."""
+    return {"complex128": "float64", "complex64": "float32"}.get(dtype or "", dtype)
 
 
 def has_fractions(value: Type) -> bool:
@@ -200,8 +206,10 @@ def _array_binary(operator: ast.operator, left: Type, right: Type) -> Type:
     dtype = _result_dtype(operator, *dtypes)
     a, b = ranks
     arrays = [side.dtype or "" for side in (left, right) if isinstance(side, Array)]
-    if 0 in ranks and arrays[0] not in ("bool", "int64", "float64", "complex128", dtype):
+    if dtype not in arrays and not set(arrays) & set(WIDEST):
         dtype = None  # a Python number keeps a narrow array narrow, and a NumPy scalar does not
+    elif set(arrays) == {"bool"} and (dtypes[0] == dtypes[1] or isinstance(operator, ast.Pow)):
+        dtype = None if dtype == "int64" else dtype  # NumPy keeps these narrow, and Numba does not
     if a is None or b is None:
         return UNKNOWN if isinstance(operator, ast.MatMult) else Array(dtype)
     if isinstance(operator, ast.MatMult):

@@ -14,6 +14,7 @@ from numbafix.analysis.types.algebra import (
     binary,
     each,
     item_of,
+    magnitude,
     number_dtype,
     of_constant,
     part_at,
@@ -33,6 +34,7 @@ from numbafix.values import (
     DictOf,
     Instance,
     ListOf,
+    Scalar,
     SetOf,
     TupleOf,
     Type,
@@ -187,17 +189,31 @@ def _of_builtin(types: Inference, name: str, call: ast.Call) -> Type:
             return DictOf(NOTHING, made.get(ast.unparse(arguments[0]), UNKNOWN), has_default=True)
         case "Counter":
             return DictOf(items, INT, has_default=True)
-        case "abs" | "copy" | "deepcopy":
-            return FLOAT if first == COMPLEX and name == "abs" else first
+        case "copy" | "deepcopy":
+            return first
+        case "abs":
+            return each(first, _absolute)
         case "round":
-            return first if arguments[1:] else INT
+            return first if tree.argument(call, 1, "ndigits") else INT
+        case "min" | "max" if arguments[1:]:
+            return join_all(map(types.of, arguments))
         case "min" | "max":
-            return join_all(map(types.of, arguments)) if arguments[1:] else items
+            default = tree.argument(call, None, "default")
+            return join(items, types.of(default)) if default else items
         case "sum":
-            return binary(ast.Add(), types.of(arguments[1]) if arguments[1:] else INT, items)
+            start = tree.argument(call, 1, "start")
+            return binary(ast.Add(), types.of(start) if start else INT, items)
         case "divmod" if len(arguments) == 2:
             return TupleOf((binary(ast.FloorDiv(), first, types.of(arguments[1])),) * 2)
     return UNKNOWN
+
+
+def _absolute(value: Type) -> Type:
+    if isinstance(value, Array):
+        return replace(value, dtype=magnitude(value.dtype))
+    if isinstance(value, Scalar) and value != BOOL:
+        return Scalar(magnitude(value.dtype) or value.dtype)
+    return INT if value == BOOL else value
 
 
 def _of_numba(types: Inference, name: str, call: ast.Call) -> Type:
@@ -215,14 +231,8 @@ def _of_numba(types: Inference, name: str, call: ast.Call) -> Type:
         case "typed.Dict.empty":
             return DictOf(declared(0, "key_type"), declared(1, "value_type"), typed=True)
         case "cuda.grid" | "cuda.gridsize" if call.args:
-            rank = tree.literal(call.args[0])
-            return (
-                INT
-                if rank == 1
-                else TupleOf((INT,) * rank)
-                if rank in (2, 3) and isinstance(rank, int)
-                else UNKNOWN
-            )
+            by_rank: dict[object, Type] = {1: INT, 2: TupleOf((INT,) * 2), 3: TupleOf((INT,) * 3)}
+            return by_rank.get(tree.literal(call.args[0]), UNKNOWN)
         case "cuda.to_device" | "cuda.device_array_like" if call.args:
             return each(types.of(call.args[0]), lambda v: v if isinstance(v, Array) else Array())
         case "cuda.device_array" | "cuda.local.array" | "cuda.shared.array" | "cuda.pinned_array":

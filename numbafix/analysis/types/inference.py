@@ -28,6 +28,7 @@ from numbafix.analysis.types.stores import stores_after
 from numbafix.values import (
     BIGINT,
     BOOL,
+    FLOAT,
     INT,
     NONE,
     NOTHING,
@@ -43,6 +44,7 @@ from numbafix.values import (
     Type,
     join,
     join_all,
+    options,
 )
 
 if TYPE_CHECKING:
@@ -139,14 +141,13 @@ class Inference:
                 return self.subscript(node)
             case ast.Call():
                 return self._call(node)
-            case ast.BinOp(left=left, op=operator, right=right):
-                return (
-                    BIGINT
-                    if _is_huge_power(node)
-                    else binary(operator, self.of(left), self.of(right))
-                )
+            case ast.BinOp():
+                return self._arithmetic(node)
+            case ast.UnaryOp(op=ast.Not()):
+                return BOOL
             case ast.UnaryOp(op=operator, operand=operand):
-                return BOOL if isinstance(operator, ast.Not) else self.of(operand)
+                kept = isinstance(operator, ast.Invert)  # as of NumPy's booleans
+                return each(self.of(operand), lambda t: INT if t == BOOL and not kept else t)
             case ast.BoolOp(values=operands):
                 return join_all(map(self.of, operands))
             case ast.IfExp(ast.Call(ast.Name("isinstance"), [tested, _]), body, orelse) if (
@@ -162,6 +163,15 @@ class Inference:
             case ast.JoinedStr():
                 return STR
         return self._container(node)
+
+    def _arithmetic(self, node: ast.BinOp) -> Type:
+        if _is_huge_power(node):
+            return BIGINT
+        result = binary(node.op, self.of(node.left), self.of(node.right))
+        if isinstance(node.op, ast.Pow) and INT in options(result) and _is_negated(node.right):
+            certain = isinstance(exponent := tree.literal(node.right), int) and exponent < 0
+            return FLOAT if certain and result == INT else join(result, FLOAT)
+        return result
 
     def _container(self, node: ast.AST) -> Type:
         match node:
@@ -289,6 +299,28 @@ class Inference:
         transparent = ("staticmethod", "classmethod")
         others = [d for d in function.node.decorator_list if ast.unparse(d) not in transparent]
         return self.result(function) if all(jit and d is jit.node for d in others) else UNKNOWN
+
+
+def _is_negated(node: ast.AST | None, depth: int = 0) -> bool:
+    """Whether the source shows that a number, or an item of a sequence, goes below zero."""
+    match node:
+        case ast.UnaryOp(op=ast.USub()):
+            return True
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return any(_is_negated(item, depth) for item in items)
+        case ast.BinOp(left=left, op=ast.Sub()):
+            return _is_negated(left, depth)
+        case ast.BinOp(left=left, op=ast.Add() | ast.Mult(), right=right):
+            return _is_negated(left, depth) or _is_negated(right, depth)
+        case ast.Call(func=ast.Name(id="range"), args=[start, stop, *_]):
+            ends = [start] if tree.literal(stop) == -1 else [start, stop]
+            return any(_is_negated(end, depth) for end in ends)
+        case ast.Name() if depth < 3:
+            bindings = reaching(node)
+            loops = (getattr(tree.parent(binding), "iter", None) for binding in bindings)
+            sources = [*map(tree.assigned_value, bindings), *loops]
+            return any(_is_negated(source, depth + 1) for source in sources)
+    return False
 
 
 def _is_huge_power(node: ast.BinOp) -> bool:

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from numbafix.analysis import tree
-from numbafix.analysis.types.algebra import binary, each, item_of, kind_of, number_dtype, promote
+from numbafix.analysis.types.algebra import (
+    WIDEST,
+    binary,
+    each,
+    item_of,
+    kind_of,
+    magnitude,
+    number_dtype,
+    promote,
+)
 from numbafix.analysis.types.declared import dtype_named
 from numbafix.values import (
     BOOL,
+    COMPLEX,
     FLOAT,
     INT,
     NONE,
@@ -33,13 +44,15 @@ def _words(text: str) -> frozenset[str]:
 
 _FLOAT_UFUNCS = _words("""sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos
     arctan sinh cosh tanh deg2rad rad2deg radians degrees fabs floor ceil rint trunc""")
-_SAME_TYPE = _words("abs absolute negative square sign round around clip copy roll sort flip")
+_SAME_TYPE = _words("abs absolute negative square sign round around copy roll sort flip")
 _BINARY_UFUNCS = _words("add subtract multiply maximum minimum power mod hypot arctan2")
 _TESTS = _words("isnan isinf isfinite logical_not")
 ELEMENTWISE = _FLOAT_UFUNCS | _BINARY_UFUNCS | _TESTS | _words("abs absolute negative square sign")
 _FLOAT_REDUCTIONS = _words("mean std var median average nanmean nanstd nanvar nanmedian")
 _REDUCTIONS = _words("sum prod min max amin amax ptp nansum nanmin nanmax argmin argmax any all")
 _INDEX_ARRAYS = _words("flatnonzero bincount")
+# Keywords after which the result may have another form, or values of another kind.
+_UPSETTING = _words("ndmin returned retstep prepend append initial out")
 # For each distribution: its dtype, and the position of `size`.
 _RANDOM = {
     **dict.fromkeys(("random", "random_sample", "standard_normal"), ("float64", 0)),
@@ -67,10 +80,9 @@ def as_array(value: Type) -> tuple[str | None, int | None]:
     if all(isinstance(option, Scalar) for option in found):
         return number_dtype(value), 0
     if len(found) > 1:
-        dtypes, ranks = zip(*map(as_array, found), strict=True)
-        return dtypes[0] if len(set(dtypes)) == 1 else None, ranks[0] if len(
-            set(ranks)
-        ) == 1 else None
+        dtypes, ranks = map(set, zip(*map(as_array, found), strict=True))
+        dtype = dtypes.pop() if len(dtypes) == 1 else None
+        return dtype, ranks.pop() if len(ranks) == 1 else None
     if isinstance(value, Array):
         return value.dtype, value.ndim
     if isinstance(value, ListOf | TupleOf):
@@ -88,9 +100,9 @@ def of_function(types: Inference, name: str, call: ast.Call) -> Type:
     first = types.of(call.args[0])
     if first == NOTHING:
         return NOTHING
-    return _constructed(types, name, call, first) or each(
-        first, lambda subject: _applied(types, name, subject, call, 1)
-    )
+    made = _constructed(types, name, call, first)
+    result = made or each(first, lambda subject: _applied(types, name, subject, call, 1))
+    return each(result, lambda option: _with_keywords(types, name, call, option))
 
 
 def of_method(types: Inference, array: Array, name: str, call: ast.Call) -> Type:
@@ -98,7 +110,9 @@ def of_method(types: Inference, array: Array, name: str, call: ast.Call) -> Type
         case "astype":
             return Array(_dtype(types, call, 0, None), array.ndim)
         case "tolist" if array.ndim:
-            nested = element(array.dtype, 0)
+            kind = kind_of(array.dtype)
+            plain = kind is not None and array.dtype != "uint64"  # which may not fit
+            nested: Type = Scalar(WIDEST[kind or 0]) if plain else UNKNOWN
             for depth in range(array.ndim):
                 nested = ListOf(nested, rectangular=True if depth else None)
             return nested
@@ -108,7 +122,8 @@ def of_method(types: Inference, array: Array, name: str, call: ast.Call) -> Type
             return NONE
         case "copy" | "copy_to_host":
             return Array(array.dtype, array.ndim, True)
-    return _applied(types, name, array, call, 0)
+    result = _applied(types, name, array, call, 0)
+    return each(result, lambda option: _with_keywords(types, name, call, option))
 
 
 def of_attribute(array: Array, name: str) -> Type:
@@ -117,12 +132,10 @@ def of_attribute(array: Array, name: str) -> Type:
             return UNKNOWN if array.ndim is None else TupleOf((INT,) * array.ndim)
         case "size" | "ndim" | "itemsize":
             return INT
+        case "T" if array.ndim == 1:
+            return array
         case "T":
-            return (
-                array
-                if array.ndim == 1
-                else Array(array.dtype, array.ndim, False if array.contiguous else None)
-            )
+            return Array(array.dtype, array.ndim, False if array.contiguous else None)
     return UNKNOWN
 
 
@@ -166,6 +179,22 @@ def of_random(types: Inference, name: str, call: ast.Call) -> Type:
     return Scalar(dtype) if scalars else UNKNOWN
 
 
+def _with_keywords(types: Inference, name: str, call: ast.Call, result: Type) -> Type:
+    """What the keywords that many functions share make of a result."""
+    given = {keyword.arg: keyword.value for keyword in call.keywords}
+    if None in given or given.keys() & _UPSETTING:
+        return Array() if name in ("array", "diff") else UNKNOWN
+    if "dtype" in given and isinstance(result, Array | Scalar):
+        dtype = _dtype(types, call, None, None)
+        result = replace(result, dtype=dtype) if isinstance(result, Array) else element(dtype, 0)
+    if isinstance(result, Array):
+        if name.endswith("_like") and "shape" in given:
+            return Array(result.dtype, _rank(types.of(given["shape"])))
+        if "axis" in given and tree.literal(given["axis"]) is None and name != "roll":
+            return result if "keepdims" in given else Array(result.dtype, 1, True)
+    return result
+
+
 def _constructed(types: Inference, name: str, call: ast.Call, first: Type) -> Type | None:
     dtype, ndim = as_array(first)
     match name:
@@ -185,13 +214,17 @@ def _constructed(types: Inference, name: str, call: ast.Call, first: Type) -> Ty
         case "full_like":
             return Array(_dtype(types, call, 2, dtype), ndim)
         case "arange":
-            for argument in call.args[1:3]:
+            named = (tree.argument(call, 1, "stop"), tree.argument(call, 2, "step"))
+            for argument in filter(None, named):
                 dtype = promote(dtype, number_dtype(types.of(argument)))
             return Array(_dtype(types, call, 3, dtype), 1, True)
         case "linspace" | "logspace":
-            return Array(_dtype(types, call, None, "float64"), 1, True)
+            ends = [types.of(end) for end in call.args[:2]]
+            if any(isinstance(o, Array | ListOf | TupleOf) for end in ends for o in options(end)):
+                return Array()
+            return Array("complex128" if COMPLEX in ends else "float64", 1, True)
         case "eye" | "identity":
-            return Array(_dtype(types, call, None, "float64"), 2, True)
+            return Array(_dtype(types, call, 3 if name == "eye" else 1, "float64"), 2, True)
         case "concatenate" | "hstack" | "vstack" | "column_stack" | "stack":
             if ndim is not None and name != "stack":
                 ndim = max(ndim - 1, 1 if name in ("concatenate", "hstack") else 2)
@@ -209,14 +242,10 @@ def _applied(types: Inference, name: str, subject: Type, call: ast.Call, shift: 
     if ndim is None and not isinstance(subject, Array):
         return UNKNOWN
     second = tree.argument(call, shift, "shape")
-    floating = dtype if (kind_of(dtype) or 0) > 1 else dtype and "float64"
-    layout = True if ndim == 1 else None
     if name in _FLOAT_UFUNCS | _SAME_TYPE | _TESTS:
-        return element(
-            "bool" if name in _TESTS else floating if name in _FLOAT_UFUNCS else dtype, ndim, layout
-        )
+        return element(_elementwise_dtype(name, dtype), ndim, True if ndim == 1 else None)
     if name in _REDUCTIONS | _FLOAT_REDUCTIONS:
-        return _reduced(name, floating if name in _FLOAT_REDUCTIONS else dtype, ndim, call, shift)
+        return _reduced(_reduced_dtype(name, dtype), ndim, call, shift)
     if name in _INDEX_ARRAYS:
         return Array("int64" if len(call.args) + len(call.keywords) == 1 else None, 1, True)
     match name:
@@ -224,21 +253,30 @@ def _applied(types: Inference, name: str, subject: Type, call: ast.Call, shift: 
             return element("int64", ndim)
         case "ravel" | "flatten" | "unique" if len(call.args) == shift and not call.keywords:
             return Array(dtype, 1, True)
-        case "cumsum" | "cumprod" | "diff":
-            flattens = name != "diff" and not tree.argument(call, shift, "axis")
-            return Array("int64" if dtype == "bool" else dtype, 1 if flattens else ndim, True)
+        case "cumsum" | "cumprod":
+            flattens = not tree.argument(call, shift, "axis")
+            return Array(_reduced_dtype("sum", dtype), 1 if flattens else ndim, True)
+        case "diff":
+            return Array(dtype, ndim, True)
+        case "clip":
+            bounds = [*call.args[shift:], *(keyword.value for keyword in call.keywords)]
+            kinds = [kind_of(as_array(t)[0]) for t in map(types.of, bounds) if t != NONE]
+            own = kind_of(dtype) or 0
+            fits = own >= 2 or all(kind is not None and kind <= own for kind in kinds)
+            return element(dtype if fits else None, ndim, True if ndim == 1 else None)
         case "reshape" if second:
             return Array(dtype, _rank(types.of(second)), True)
         case "transpose":
             return Array(dtype, ndim)
         case "expand_dims":
-            return Array(dtype, None if ndim is None else ndim + 1)
+            several = isinstance(tree.argument(call, 1, "axis"), ast.Tuple)
+            return Array(dtype, None if ndim is None or several else ndim + 1)
         case "outer" if second:
             return Array(promote(dtype, as_array(types.of(second))[0]), 2, True)
         case "dot" | "matmul" if second:
             return binary(ast.MatMult(), subject, types.of(second))
         case "linalg.norm" if len(call.args) == 1 and not call.keywords:
-            return FLOAT
+            return Scalar("float32") if magnitude(dtype) == "float32" else FLOAT
         case "count_nonzero" if len(call.args) == 1 and not call.keywords:
             return INT
         case "array_equal" | "allclose":
@@ -253,11 +291,32 @@ def _applied(types: Inference, name: str, subject: Type, call: ast.Call, shift: 
     return UNKNOWN
 
 
-def _reduced(name: str, dtype: str | None, ndim: int | None, call: ast.Call, shift: int) -> Type:
+def _elementwise_dtype(name: str, dtype: str | None) -> str | None:
+    if name in _TESTS:
+        return "bool"
+    if (kind_of(dtype) or 0) > 1:
+        return magnitude(dtype) if name in ("abs", "absolute") else dtype
+    if name in _FLOAT_UFUNCS:  # Narrow integers give narrow floats, and releases round differently.
+        wide = dtype in ("int32", "int64") and name not in ("floor", "ceil", "trunc")
+        return "float64" if wide else None
+    return None if dtype == "bool" and name in ("round", "around", "square") else dtype
+
+
+def _reduced_dtype(name: str, dtype: str | None) -> str | None:
     if name in ("any", "all"):
-        dtype = "bool"
-    elif name.startswith("arg") or (name in ("sum", "prod") and kind_of(dtype) in (0, 1)):
-        dtype = "int64"
+        return "bool"
+    if name.startswith("arg"):
+        return "int64"
+    if dtype is None or (kind_of(dtype) or 0) > 1:
+        return magnitude(dtype) if name.endswith(("std", "var")) else dtype
+    if name in _FLOAT_REDUCTIONS:
+        return "float64"
+    if name in ("sum", "prod", "nansum"):
+        return "uint64" if dtype.startswith("u") else "int64"
+    return dtype
+
+
+def _reduced(dtype: str | None, ndim: int | None, call: ast.Call, shift: int) -> Type:
     keepdims = tree.argument(call, None, "keepdims")
     if keepdims and tree.literal(keepdims) is not False:
         return Array(dtype, ndim)
