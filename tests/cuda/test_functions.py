@@ -125,7 +125,7 @@ PROGRAMS = {
         def blur(rows, width):
             for i in range(cuda.grid(1), len(rows), cuda.gridsize(1)):
                 kept = np.zeros(width)
-                kept[:] = rows[i, :width]
+                kept[-1] = rows[i, width - 1]
                 rows[i, 1] = kept.sum()
 
         def widths():
@@ -260,7 +260,7 @@ PROGRAMS = {
             i = cuda.grid(1)
             if i < len(rows):
                 kept = np.zeros(4 if wide else 2)
-                kept[:2] = rows[i]
+                kept[0], kept[1] = rows[i]
                 out[i] = kept.std()
 
         class Model:

@@ -93,7 +93,7 @@ def test_a_fix_computes_the_same():
     seeds, fixed = range(int(os.environ.get("NUMBAFIX_GENERATED_KERNELS", 30))), 0
     for seed in seeds:
         program = generate(seed)
-        outcome = programs.fix(program, select=frozenset({"cuda"}))
+        outcome = programs.fix(program, select=frozenset({"cuda"}), unsafe_fixes=True)
         if outcome.remaining:
             assert all(finding.declined for finding in outcome.remaining)
             continue

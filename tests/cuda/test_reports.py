@@ -127,17 +127,6 @@ def test_a_workspace_needs_every_launch_in_sight(reason):
     programs.assert_declined(with_header(kernel + LAUNCHES[reason] + "\n"), reason)
 
 
-def test_an_array_of_length_one_is_not_taken_for_a_row():
-    program = with_header("""
-        @cuda.jit
-        def share(rows, total):
-            rows[cuda.grid(1)] /= 2 * total
-
-        share[1, 2](np.ones((2, 3)), cuda.to_device(np.array([6.0])))
-    """)
-    programs.assert_declined(program, "an array of length 1")
-
-
 def test_cudf_drops_a_result():
     program = """
         import cudf

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from dataclasses import replace
+from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms, sizes, values
@@ -25,6 +26,7 @@ from numbafix.analysis.device.values import (
     integer,
     scalar,
 )
+from numbafix.analysis.scopes import Function
 from numbafix.analysis.types.declared import dtype_named
 
 
@@ -139,17 +141,7 @@ def _own_function(at: Evaluator, call: ast.Call, callee: Body, given: dict[str, 
 
 def seen_from_caller(callee: Body, value: Value, call: ast.Call, given: dict[str, Value]) -> Value:
     """A value of `callee`, in the terms of the function that makes this call."""
-
-    def size_of(atom: Given) -> Size:
-        argument = given.get(atom.parameter, UNKNOWN)
-        if atom.axis is None and argument.size:
-            return argument.size
-        if atom.axis is not None and atom.axis < len(argument.shape or ()):
-            return (argument.shape or ())[atom.axis]
-        return sizes.varying(
-            (call, atom), f"what `{callee.function.name}` gets as `{atom.parameter}`"
-        )
-
+    size_of = partial(size_passed, callee.function, call, given)
     if value.items is not None:
         return values.tuple_of(seen_from_caller(callee, item, call, given) for item in value.items)
     passed = [given.get(o.arg, UNKNOWN) for o in value.memory if isinstance(o, ast.arg)]
@@ -164,3 +156,12 @@ def seen_from_caller(callee: Body, value: Value, call: ast.Call, given: dict[str
         memory=values.memory_of(passed) | fresh,
     )
     return derived(list(given.values()), result)
+
+
+def size_passed(callee: Function, call: ast.Call, given: dict[str, Value], atom: Given) -> Size:
+    argument = given.get(atom.parameter, UNKNOWN)
+    if atom.axis is None and argument.size:
+        return argument.size
+    if atom.axis is not None and argument.shape and atom.axis < len(argument.shape):
+        return argument.shape[atom.axis]
+    return sizes.varying((call, atom), f"what `{callee.name}` gets as `{atom.parameter}`")

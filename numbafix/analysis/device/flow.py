@@ -12,17 +12,12 @@ from numbafix.analysis.device import forms, sizes, values
 from numbafix.analysis.device.body import Body, ListFacts, Variables, names_bound
 from numbafix.analysis.device.calls import evaluate_call
 from numbafix.analysis.device.expressions import Evaluator, Surroundings, arithmetic
+from numbafix.analysis.device.guards import orderings
 from numbafix.analysis.device.lists import list_facts
 from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.scopes import Function, variable_of
 
 _MAX_ROUNDS = 20
-_OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    ast.Lt: ast.GtE,
-    ast.LtE: ast.Gt,
-    ast.Gt: ast.LtE,
-    ast.GtE: ast.Lt,
-}
 
 
 def analyse(function: Function, parameters: Mapping[str, Value], outside: Surroundings) -> Body:
@@ -223,20 +218,8 @@ class _Flow(Evaluator):
 
     def _refine(self, test: ast.expr, holds: bool) -> None:
         """Under `i < n`, a number that varies has a bound."""
-        match test:
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                self._refine(operand, not holds)
-            case ast.BoolOp(op=op, values=parts) if isinstance(op, ast.And) == holds:
-                for part in parts:
-                    self._refine(part, holds)
-            case ast.Compare(ops=ops) if holds or len(ops) == 1:
-                operands = [test.left, *test.comparators]
-                for left, order, right in zip(operands, ops, operands[1:], strict=False):
-                    kind = type(order) if holds else _OPPOSITE.get(type(order))
-                    if kind in (ast.Lt, ast.LtE):
-                        self._bound(left, right, strict=kind is ast.Lt)
-                    elif kind in (ast.Gt, ast.GtE):
-                        self._bound(right, left, strict=kind is ast.Gt)
+        for smaller, larger, strict in orderings(test, holds):
+            self._bound(smaller, larger, strict)
 
     def _bound(self, name: ast.expr, limit: ast.expr, strict: bool) -> None:
         value, size = self.body[name], self.body[limit].size

@@ -67,9 +67,10 @@ def _slice_length(at: Evaluator, part: ast.Slice, length: Size, whole_input: boo
     # `a[start : start + n]` is at most n long, wherever it starts.
     slides = part.lower and part.upper and set(low.atoms()) & set(high.atoms())
     bound, cause = (high - low).upper() if slides else None, (high - low).cause or ""
+    place = sizes.Cut(low, high, length)
     if bound is None and whole_input and cause.startswith(sizes.DATA):
-        return sizes.varying(part, cause, natural=True)  # too much to give to every thread
-    return sizes.varying(part, "where a slice ends", bound or length, natural=True)
+        return sizes.varying(place, cause, natural=True)  # too much to give to every thread
+    return sizes.varying(place, "where a slice ends", bound or length, natural=True)
 
 
 def element_of(array: Value, shape: tuple[Size, ...], place: ast.AST) -> Value:

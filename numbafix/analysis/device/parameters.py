@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import sizes, values
-from numbafix.analysis.device.expressions import arithmetic
+from numbafix.analysis.device.host import constant_value, length
 from numbafix.analysis.device.indexing import indices_of
-from numbafix.analysis.device.sizes import Fixed, Given, Size
+from numbafix.analysis.device.sizes import Fixed, Given
 from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.flow import reaching, sole_value
 from numbafix.analysis.project import Project
@@ -185,27 +185,11 @@ def _fixed(project: Project, binding: ast.Name | ast.arg, value: Value) -> Value
             replace(v, size=sizes.of(a)) for v, a in zip(value.items, atoms, strict=False)
         )
     if value.shape:
-        atoms = (Fixed(binding, None, f"{{}}.shape[{n}]") for n in range(len(value.shape)))
+        known = (
+            length(project, given, n).value if given else None for n in range(len(value.shape))
+        )
+        atoms = (Fixed(binding, number, f"{{}}.shape[{n}]") for n, number in enumerate(known))
         return replace(value, shape=tuple(map(sizes.of, atoms)))
     if value.kind in ("float", "complex") or value.allocated:
         return value
     return replace(value, size=sizes.of(Fixed(binding, constant_value(project, given))))
-
-
-def constant_value(project: Project, node: ast.expr | None, depth: int = 0) -> int | None:
-    """The Python integer that an expression of literals and other constants comes to."""
-    if node is None or depth > 8:
-        return None
-    if isinstance(number := tree.literal(node), int):
-        return int(number)
-    if isinstance(node, ast.BinOp):
-        left, right = (constant_value(project, side, depth + 1) for side in (node.left, node.right))
-        if left is None or right is None:
-            return None
-        operands = (values.integer(sizes.number(side)) for side in (left, right))
-        size: Size | None = arithmetic(node.op, *operands).size
-        return size.value if size else None
-    match project.names.origins(node):
-        case [ast.Name() as binding]:
-            return constant_value(project, tree.assigned_value(binding), depth + 1)
-    return None

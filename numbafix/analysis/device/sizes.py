@@ -44,6 +44,15 @@ class Varying:
     natural: bool = False  # never negative
 
 
+@dataclass(frozen=True)
+class Cut:
+    """The place of a slice's length: slices with the same ends, on like axes, are equally long."""
+
+    low: Size
+    high: Size
+    length: Size  # of the axis
+
+
 Atom = Given | Fixed | Applied | Varying
 Term = tuple[tuple[Atom, ...], int]
 
@@ -165,9 +174,17 @@ class Size:
                     )
                 case Varying():
                     bound = atom.bound and atom.bound.substitute(given, place).upper()
-                    return of(Varying((place, atom.place), atom.cause, bound, atom.natural))
+                    return of(Varying(moved(atom.place), atom.cause, bound, atom.natural))
             return of(atom)
 
+        def moved(old: object) -> object:
+            if isinstance(old, Cut):
+                return Cut(*(s.substitute(given, place) for s in (old.low, old.high, old.length)))
+            return place, old
+
+        return self.with_atoms(replace)
+
+    def with_atoms(self, replace: Callable[[Atom], Size]) -> Size:
         return sum((multiply(map(replace, f)) * number(n) for f, n in self.terms), ZERO)
 
     def spell(self, name: Callable[[Given | Fixed], str]) -> str:

@@ -20,8 +20,6 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.buffers import Buffers
 from numbafix.rewrite.device.writer import Axis, Elements, View, Writer, slice_text, spliced
 
-EQUAL_LENGTHS = "The new loops do not broadcast an axis that happens to have length 1 at run time."
-
 
 class ElementReader(ABC):
     """Each method may emit lines that have to run before the text that it returns."""
@@ -195,7 +193,6 @@ class ElementReader(ABC):
 
     def _length(self, operands: Sequence[ast.expr], axis: int) -> str:
         shapes = {o: shape for o in operands if len(shape := self.body[o].shape or ()) >= -axis}
-        self.check_lengths([self.body[operand] for operand in shapes], axis, operands[0])
         best = min(shapes, key=lambda operand: awkwardness(shapes[operand][axis]))
         return self.elements(best).lengths[axis]
 
@@ -257,17 +254,6 @@ class ElementReader(ABC):
                 text += self.out.spell({"np": "numpy"}.get(name, name) + function)
                 pieces[position + 1] = ("(" + rest, *pieces[position + 1][1:])
         return text
-
-    def check_lengths(self, arrays: Sequence[Value], axis: int, at: ast.expr) -> None:
-        """One loop serves all the arrays that meet on an axis, so none is stretched."""
-        lengths = {shape[axis] for a in arrays if (shape := a.shape) and shape[axis].value != 1}
-        if len(lengths) < 2:
-            return
-        if axis == -1 and len({array.one_long for array in arrays}) > 1:
-            raise Decline(
-                "a launch passes an array of length 1 for NumPy to broadcast; take its `[0]`", at
-            )
-        self.out.patch.note(EQUAL_LENGTHS)
 
     def assume(self, value: Value) -> None:
         for guess in sorted(value.guesses):

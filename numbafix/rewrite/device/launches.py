@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import chain
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.device import sizes
 from numbafix.analysis.device.body import names_bound, names_read
+from numbafix.analysis.device.host import argument_for
 from numbafix.analysis.device.sizes import Fixed, Given, Size
 from numbafix.analysis.device.values import item_bytes, numpy_name
 from numbafix.analysis.flow import reads_of
@@ -81,19 +83,35 @@ def _spell_plainly(atom: Given | Fixed) -> str:
     return atom.parameter + ("" if atom.axis is None else f".shape[{atom.axis}]")
 
 
+def can_assert(project: Project, site: CallSite, length: Size) -> bool:
+    """Whether a statement just before the launch can compute a length of the kernel's."""
+    if length.cause or not _is_written_out(site) or hoisting_obstacle(project, site.call):
+        return False
+    return all(argument_for(site, a.parameter) for a in length.atoms() if isinstance(a, Given))
+
+
+def _is_written_out(site: CallSite) -> bool:
+    call = site.call
+    return not (site.opaque or call.keywords) and len(call.args) >= required_count(site.function)
+
+
 class LaunchWriter:
     def __init__(self, patch: Patch, outer: Globals) -> None:
         self._patch = patch
         self._outer = outer
         self._names: dict[tuple[Scope, str], str] = {}
 
-    def rewrite(self, site: CallSite, interface: Interface) -> None:
+    def rewrite(
+        self, site: CallSite, interface: Interface, equal: Sequence[Sequence[Size]]
+    ) -> None:
+        """Pass what the kernel now needs, and assert that each group of lengths is `equal`."""
         call, patch = site.call, self._patch
-        if site.opaque or call.keywords or len(call.args) < required_count(site.function):
+        if not _is_written_out(site):
             raise Decline("a launch does not write its arguments out", call)
         statement, parts = tree.statement_of(call), configuration(site)
-        used = self._parts_used(site, interface, parts)
-        impure = [part for part in used if not self._is_pure(part)]
+        allocated_from = self._parts_used(site, interface, parts)
+        compared = self._arguments_in(site, chain.from_iterable(equal))
+        impure = [part for part in (*allocated_from, *compared) if not self._is_pure(part)]
         if obstacle := hoisting_obstacle(patch.project, call):
             if impure or interface.outputs:
                 raise Decline(f"nothing can be allocated just before a launch, as {obstacle}", call)
@@ -101,12 +119,16 @@ class LaunchWriter:
         else:
             if impure:
                 self._name_parts(site, parts, max(impure, key=tree.start))
+            for lengths in equal:
+                patch.before(statement, self._assertion(site, lengths))
             arguments = [self._output(site, need, interface) for need in interface.outputs.values()]
-            home = statement if impure else self._outside_loops(statement, used)
+            home = statement if impure else self._outside_loops(statement, allocated_from)
             for need in interface.scratch:
                 name = self._variable(need.name, call, own=home is not statement)
                 patch.before(home, self._workspace(site, need, parts, f"{name} = "))
                 arguments.append(name)
+        if not arguments:
+            return
         at, head = required_count(site.function), patch.text(call.func)
         old = [patch.item(argument) for argument in call.args]
         if call.lineno == call.end_lineno and not obstacle:
@@ -117,20 +139,31 @@ class LaunchWriter:
         if interface.outputs:
             self._use_output(call, arguments[0], parts.get("stream"))
 
+    def _assertion(self, site: CallSite, lengths: Sequence[Size]) -> str:
+        test = " == ".join(self._length(site, length) for length in lengths)
+        message = f'"{site.function.name} needs equal lengths"'
+        line = f"assert {test}, {message}"
+        fits = tree.statement_of(site.call).col_offset + len(line) <= layout.LINE_LENGTH
+        return line if fits else f"assert {test}, (\n    {message}\n)"
+
     def _parts_used(
         self, site: CallSite, interface: Interface, parts: dict[str, ast.expr]
     ) -> list[ast.expr]:
         """What the launch writes that the allocations evaluate too."""
-        lengths = [n for need in interface.needs for n in (*need.shape, need.rows) if n is not None]
-        names = {atom.parameter for n in lengths for atom in n.atoms() if isinstance(atom, Given)}
-        names |= {need.like for need in interface.needs if need.like}
+        needs = interface.needs
         counted = any(need.rows is None for need in interface.scratch)
-        used = [part for role, part in parts.items() if counted or role == "stream"]
-        return used + [self._argument(site, name) for name in sorted(names)]
+        return [
+            *(part for role, part in parts.items() if counted or (needs and role == "stream")),
+            *(self._argument(site, need.like) for need in needs if need.like),
+            *self._arguments_in(site, (n for need in needs for n in (*need.shape, need.rows) if n)),
+        ]
+
+    def _arguments_in(self, site: CallSite, lengths: Iterable[Size]) -> list[ast.expr]:
+        atoms = (atom for length in lengths for atom in length.atoms())
+        return [self._argument(site, atom.parameter) for atom in atoms if isinstance(atom, Given)]
 
     def _argument(self, site: CallSite, name: str) -> ast.expr:
-        found = site.argument(next(p for p in site.function.parameters if p.arg == name))
-        if found is None:
+        if (found := argument_for(site, name)) is None:
             raise Decline(f"a launch does not pass `{name}`", site.call)
         return found
 

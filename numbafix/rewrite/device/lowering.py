@@ -12,6 +12,7 @@ from numbafix.rewrite.device import signatures
 from numbafix.rewrite.device.buffers import Interface
 from numbafix.rewrite.device.imports import Globals, drop_unused_imports
 from numbafix.rewrite.device.launches import LaunchWriter, launch_dimensions, memory_notes
+from numbafix.rewrite.device.lengths import EqualLengths
 from numbafix.rewrite.device.results import FunctionWriter
 from numbafix.rewrite.device.writer import Writer
 from numbafix.rewrite.patch import Patch
@@ -20,7 +21,7 @@ from numbafix.rewrite.patch import Patch
 def make_compilable(patch: Patch, function: Function) -> None:
     """Rewrite `function`, and all that has to change with it."""
     code, outer = device_code(patch.project), Globals(patch)
-    launches = LaunchWriter(patch, outer)
+    launches, lengths = LaunchWriter(patch, outer), EqualLengths(patch, code)
     interfaces: dict[Function, Interface] = {}
     bodies = affected(code, function)
     for body in bodies:
@@ -30,11 +31,13 @@ def make_compilable(patch: Patch, function: Function) -> None:
             function.name, dimensions=max([body.dimensions, *grids])
         )
         _rewrite_function(patch, code, body, outer, interfaces)
-        if interface.needs and code.is_kernel(function):
+        if code.is_kernel(function):
             for note in memory_notes(interface.scratch):
                 patch.note(note)
-            for site in code.launches(function):
-                launches.rewrite(site, interface)
+        lengths.enter(body, is_copy=interface.name != function.name)
+        for site in code.launches(function):
+            if (equal := lengths.to_assert(site)) or interface.needs:
+                launches.rewrite(site, interface, equal)
     for module in dict.fromkeys(body.function.module for body in bodies):
         drop_unused_imports(patch, module)
 

@@ -20,7 +20,6 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.arrays import Target
 from numbafix.rewrite.device.buffers import checked_shape, is_bound_once
 from numbafix.rewrite.device.expressions import ExpressionWriter
-from numbafix.rewrite.device.writer import View
 
 
 @dataclass
@@ -298,9 +297,7 @@ class StatementWriter(ExpressionWriter):
                 "it puts an array in the place of one number; check the dimensions", target
             )
         self.assume(place)
-        view: View = self.view(target)
-        for axis in range(-min(place.rank or 0, self.body[node].rank or 0), 0):
-            self.check_lengths([place, self.body[node]], axis, node)
+        view = self.view(target)
         self.store(Target(view, place.memory, place.dtype, converts=True), node, operator)
 
 

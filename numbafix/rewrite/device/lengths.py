@@ -1,0 +1,85 @@
+"""Accounts for each two lengths that a new loop takes to be equal, where NumPy would broadcast.
+
+The source proves it, or each launch asserts it, or else the fix states it as an assumption. The
+kernel cannot check for itself: outside debug mode, a failed `assert` only ends the thread.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+
+from numbafix.analysis.calls import CallSite
+from numbafix.analysis.device.body import Body
+from numbafix.analysis.device.broadcasting import Meeting, Risk, for_host, open_meetings, risk_at
+from numbafix.analysis.device.code import DeviceCode
+from numbafix.analysis.device.sizes import Size
+from numbafix.analysis.project import place
+from numbafix.analysis.scopes import Function, Scope, scope_of
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.device.launches import can_assert
+from numbafix.rewrite.patch import Patch
+
+
+class EqualLengths:
+    def __init__(self, patch: Patch, code: DeviceCode) -> None:
+        self._patch = patch
+        self._code = code
+        self._open: dict[Function, list[Meeting]] = {}
+        self._assumed: set[Scope] = set()
+
+    def enter(self, body: Body, is_copy: bool) -> None:
+        """Callees come first. Only the device code in sight calls a copy."""
+        function, code = body.function, self._code
+        meetings = self._open[function] = open_meetings(body, self._open)
+        called = code.callers(function) or code.launches(function)
+        for meeting in meetings:
+            if meeting.risk is Risk.CERTAIN:
+                raise _decline(meeting, f"`{function.name}` has")
+            if not called or (not is_copy and code.other_use(function)):
+                self._assume(meeting)
+
+    def to_assert(self, site: CallSite) -> list[list[Size]]:
+        """The groups of lengths that have to be equal, and that this launch does not show to be."""
+        project, pairs = self._patch.project, []
+        for meeting in self._open[site.function]:
+            risk = risk_at(project, site, meeting)
+            if risk is Risk.CERTAIN:
+                raise _decline(meeting, f"the launch at {place(site.call)} passes")
+            if risk is Risk.NONE:
+                continue
+            pair = for_host(meeting.length), for_host(meeting.wanted)
+            if meeting.optional or not all(can_assert(project, site, length) for length in pair):
+                self._assume(meeting)
+            else:
+                pairs.append(pair)
+        return _grouped(pairs)
+
+    def _assume(self, meeting: Meeting) -> None:
+        """One sentence for each function, with its first case as the example."""
+        function, text = scope_of(meeting.node).owner, ast.unparse(meeting.node)
+        if meeting.special != 1:
+            self._patch.assume(f"the vectors in `{text}` have length 3")
+        elif function not in self._assumed:
+            self._assumed.add(function)
+            self._patch.assume(
+                f"`{function.qualname}` never broadcasts an axis that turns out to have length 1, "
+                f"as `{text}` could"
+            )
+
+
+def _decline(meeting: Meeting, who: str) -> Decline:
+    remedy = "for NumPy to broadcast; take its `[0]`"
+    if meeting.special != 1:
+        remedy = "for `cross`; write the products out"
+    return Decline(f"{who} an array of length {meeting.special} {remedy}", meeting.node)
+
+
+def _grouped(pairs: Iterable[tuple[Size, Size]]) -> list[list[Size]]:
+    """Pairs that share a length make one group, with any number last."""
+    groups: list[list[Size]] = []
+    for pair in pairs:
+        linked = [group for group in groups if set(group) & set(pair)]
+        joined = dict.fromkeys([*(length for group in linked for length in group), *pair])
+        groups = [group for group in groups if group not in linked] + [list(joined)]
+    return [sorted(group, key=lambda length: length.value is not None) for group in groups]
