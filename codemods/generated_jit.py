@@ -103,7 +103,7 @@ def rewrite(name: ast.expr, patch: Patch) -> None:
     # Inserted between the docstring and the body, it leaves the body to the last `def`.
     source, docstring = function.module.source, tree.docstring_of(node)
     start = source.line_start(
-        tree.end(docstring)[0] + 1 if docstring else first_line_of_body(function)
+        tree.end(docstring)[0] + 1 if docstring else layout.start_of_gap(node.body[0])
     )
     code = code.replace("    ", source.indent_unit)
     patch.splice(function.module, start, start, layout.indented(code, source.indent(node.lineno)))
@@ -148,11 +148,3 @@ def require_plain(function: Function, decorator: ast.expr) -> None:
         raise Decline("it tests for an omitted argument, which an overload sees as its default")
     if function.node.body[0].lineno == function.node.lineno:
         raise Decline("its body shares a line with its `def`")
-
-
-def first_line_of_body(function: Function) -> int:
-    source = function.module.source
-    line = source.first_line(function.node.body[0])
-    while source.line(line - 1).strip()[:1] in ("", "#"):
-        line -= 1
-    return line

@@ -1,5 +1,4 @@
 import ast
-import builtins
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,7 +7,7 @@ from numbafix.analysis.certainty import did_run, typed_nodes
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.raising import raises
+from numbafix.analysis.raising import caught_by, is_caught, raises
 from numbafix.analysis.scopes import function_of, module_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
@@ -69,10 +68,10 @@ def rewrite(handler: ast.ExceptHandler, caught: ast.expr, patch: Patch) -> None:
         raise Decline("its handlers treat different exceptions differently")
     if reads_of(handler) or any(r.exc is None for r in tree.find(handler, ast.Raise)):
         raise Decline("the handler uses the exception, or raises it again")
-    classes = caught.elts if isinstance(caught, ast.Tuple) else [caught]
-    require_same_cases(patch, block, [ast.unparse(c).rpartition(".")[2] for c in classes])
+    require_same_cases(patch, block, caught_by(handler))
+    patch.title = "Write `except Exception:`."
     source = module_of(handler).source
-    start, end = source.span(caught)
+    end = source.span(caught)[1]
     start = source.text.index("except", source.span(handler)[0]) + len("except")
     everything = patch.names.of("builtins.Exception", caught)
     patch.splice(module_of(handler), start, source.text.index(":", end), f" {everything}")
@@ -97,11 +96,6 @@ def require_same_cases(patch: Patch, block: ast.Try, caught: list[str]) -> None:
             patch.assume(f"the block raises nothing but {' or '.join(caught)}")
         else:
             raise Decline(f"it would also catch {source.exception}", source.node)
-
-
-def is_caught(exception: str, caught: list[str]) -> bool:
-    family = [cls.__name__ for cls in getattr(builtins, exception, Exception).__mro__]
-    return bool({exception, *family} & set(caught))
 
 
 def is_handled_elsewhere(project: Project, exception: str) -> bool:

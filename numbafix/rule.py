@@ -22,7 +22,7 @@ class Problem:
 
     node: ast.AST
     message: str  # the cause, in the user's terms
-    remedy: str  # an instruction; it is also the title of the fix
+    remedy: str  # an instruction; it is the fix's title too, unless the rewrite sets one
     rewrite: Callable[[Patch], None] | None = None  # may raise Decline
     severity: Severity | None = None  # where it differs from the rule's usual one
     function: Function | None = None  # where it is not the one around `node`

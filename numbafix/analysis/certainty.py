@@ -115,6 +115,13 @@ def _gets_compiled(project: Project, function: Function, depth: int = 0) -> bool
     return any(caller and _gets_compiled(project, caller, depth + 1) for caller in callers)
 
 
+def always_runs(node: ast.AST) -> bool:
+    """Whether no test or earlier exit of its function can skip it. Loops are taken to run."""
+    function = function_of(node)
+    exits = function.own(ast.Return, ast.Continue, ast.Break) if function else []
+    return not tree.is_conditional(node) and all(tree.end(e) > tree.start(node) for e in exits)
+
+
 def tests_before(node: ast.AST) -> Iterator[ast.expr]:
     """The tests that decide whether `node` is reached, those of early exits included."""
     for child, holder in tree.lineage(node):

@@ -1,13 +1,14 @@
 """Which exceptions some code may raise, as plain Python and when compiled."""
 
 import ast
+import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.flow import reaching
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import Function
+from numbafix.analysis.scopes import Function, function_of, scope_of
 from numbafix.values import Array, DictOf, options
 
 _SILENT = frozenset(
@@ -17,6 +18,7 @@ _SILENT = frozenset(
     numpy.sqrt numpy.exp numpy.log numpy.sin numpy.cos numpy.sum""".split()
 )
 _DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
+_CATCHING = ("suppress", "raises", "assertRaises")
 
 
 @dataclass(frozen=True)
@@ -26,31 +28,84 @@ class Raise:
     only_in_python: bool = False  # compiled code goes on, with a NaN or with what is in memory
     only_compiled: bool = False
 
+    @property
+    def either_way(self) -> bool:
+        return not self.only_in_python and not self.only_compiled
+
 
 def raises(
     project: Project, block: list[ast.stmt], active: tuple[Function, ...] = ()
 ) -> Iterator[Raise]:
     """Those of these statements and of the project's functions that they call."""
-    for node in (node for statement in block for node in ast.walk(statement)):
-        match node:
-            case ast.Raise(exc=raised):
-                named = raised.func if isinstance(raised, ast.Call) else raised
-                yield Raise(node, ast.unparse(named).rpartition(".")[2] if named else "")
-            case ast.Assert():
-                yield Raise(node, "AssertionError")
-            case ast.BinOp(a, op, b) | ast.AugAssign(a, op, b) if isinstance(op, _DIVISIONS):
-                if not tree.literal(b) or tree.literal(b) is ...:
-                    numpy = _is_numpy(project, a) or _is_numpy(project, b)
-                    yield Raise(node, "ZeroDivisionError", only_compiled=numpy)
-            case ast.Subscript(value=container) if getattr(container, "attr", "") != "shape":
-                found = options(project.type_of(container))
-                if any(isinstance(option, DictOf) for option in found):
-                    if isinstance(node.ctx, ast.Load):
-                        yield Raise(node, "KeyError")
-                else:
-                    yield Raise(node, "IndexError", only_in_python=True)
-            case ast.Call() if not isinstance(tree.parent(node), ast.Raise):
-                yield from _of_call(project, node, active)
+    for statement in block:
+        for node in ast.walk(statement):
+            yield from raises_at(project, node, active)
+
+
+def raises_at(
+    project: Project, node: ast.AST, active: tuple[Function, ...] = ()
+) -> Iterator[Raise]:
+    """Those of this one operation, without its operands."""
+    match node:
+        case ast.Raise(exc=raised):
+            named = raised.func if isinstance(raised, ast.Call) else raised
+            yield Raise(node, _last_name(named) if named else "")
+        case ast.Assert():
+            yield Raise(node, "AssertionError")
+        case ast.BinOp(a, op, b) | ast.AugAssign(a, op, b) if isinstance(op, _DIVISIONS):
+            if not tree.literal(b) or tree.literal(b) is ...:
+                numpy = _is_numpy(project, a) or _is_numpy(project, b)
+                yield Raise(node, "ZeroDivisionError", only_compiled=numpy)
+        case ast.Subscript(value=container) if getattr(container, "attr", "") != "shape":
+            if not any(isinstance(o, DictOf) for o in options(project.type_of(container))):
+                yield Raise(node, "IndexError", only_in_python=True)
+            elif isinstance(node.ctx, ast.Load):
+                yield Raise(node, "KeyError")
+        case ast.Call() if not isinstance(tree.parent(node), ast.Raise):
+            yield from _of_call(project, node, active)
+
+
+def caught_by(handler: ast.ExceptHandler) -> list[str]:
+    """The last names of the classes in an `except` clause."""
+    if handler.type is None:
+        return ["BaseException"]
+    classes = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
+    return [_last_name(cls) for cls in classes]
+
+
+def is_caught(exception: str, caught: list[str]) -> bool:
+    family = [cls.__name__ for cls in getattr(builtins, exception, Exception).__mro__]
+    return bool({exception, *family} & set(caught))
+
+
+def handler_awaiting(project: Project, node: ast.AST, exception: str) -> ast.AST | None:
+    """A `try` or `with`, here or in any caller in sight, after which this exception is survived."""
+    exception = exception or "ValueError"  # what NumPy and the builtins mostly raise
+    pending, searched = [node], set()
+    for inner in pending:
+        for child, holder in tree.lineage(inner):
+            if _handles(holder, exception) and child in vars(holder)["body"]:
+                return holder
+        if (function := function_of(inner)) and function not in searched:
+            searched.add(function)
+            pending += (site.call for site in project.calls.to(function))
+    return None
+
+
+def _handles(block: ast.AST, exception: str) -> bool:
+    if isinstance(block, ast.Try):
+        caught = [name for handler in block.handlers for name in caught_by(handler)]
+        return bool(block.finalbody) or is_caught(exception, caught)
+    contexts = (item.context_expr for item in block.items) if isinstance(block, ast.With) else ()
+    return any(
+        _last_name(call.func) in _CATCHING and is_caught(exception, [*map(_last_name, call.args)])
+        for call in contexts
+        if isinstance(call, ast.Call)
+    )
+
+
+def _last_name(node: ast.expr) -> str:
+    return ast.unparse(node).rpartition(".")[2]
 
 
 def _of_call(project: Project, call: ast.Call, active: tuple[Function, ...]) -> Iterator[Raise]:
@@ -92,7 +147,7 @@ def _is_numpy(project: Project, node: ast.AST, seen: frozenset[ast.AST] = frozen
 
 
 def _sources(project: Project, binding: ast.AST) -> Iterator[ast.AST]:
-    function, holder = vars(binding)["scope"].owner, tree.parent(binding)
+    function, holder = scope_of(binding).owner, tree.parent(binding)
     if isinstance(binding, ast.arg) and isinstance(function, Function):
         yield from filter(None, (site.argument(binding) for site in project.calls.to(function)))
     elif value := tree.assigned_value(binding):

@@ -6,6 +6,7 @@ import re
 import tokenize
 from collections.abc import Sequence
 
+from numbafix.analysis import tree
 from numbafix.analysis.scopes import module_of
 
 LINE_LENGTH = 88
@@ -20,13 +21,9 @@ _ATOMS = (
 def as_operand(text: str) -> str:
     """Brackets around an expression, unless it binds tightly enough without them."""
     node = ast.parse(f"({text}\n)", mode="eval").body
-    return (
-        text
-        if isinstance(node, _ATOMS)
-        else as_item(text)
-        if isinstance(node, ast.Tuple)
-        else f"({text})"
-    )
+    if isinstance(node, _ATOMS):
+        return text
+    return as_item(text) if isinstance(node, ast.Tuple) else f"({text})"
 
 
 def as_item(text: str) -> str:
@@ -36,11 +33,8 @@ def as_item(text: str) -> str:
         ast.parse(text, mode="eval")
     except SyntaxError:
         return f"({text})"
-    return (
-        text
-        if isinstance(call, ast.Call) and len(call.args) == 1 and text[-1] != ","
-        else f"({text})"
-    )
+    single = isinstance(call, ast.Call) and len(call.args) == 1 and text[-1] != ","
+    return text if single else f"({text})"
 
 
 def bracketed(head: str, items: Sequence[str], tail: str = "", used: int = 0) -> str:
@@ -51,6 +45,44 @@ def bracketed(head: str, items: Sequence[str], tail: str = "", used: int = 0) ->
     if used + 4 + len(joined) <= LINE_LENGTH:
         return f"{head}(\n    {joined}\n){tail}"
     return "".join([f"{head}(\n", *(f"    {item},\n" for item in items), f"){tail}"])
+
+
+def fitted(statement: str, used: int) -> str:
+    """A one-line statement, with its value broken up if it does not fit after `used` columns."""
+    if "\n" in statement or used + len(statement) <= LINE_LENGTH:
+        return statement
+    try:
+        parsed = ast.parse(statement)
+        value = getattr(parsed.body[0], "value", None) if parsed.body else None
+        text = ast.get_source_segment(statement, value) if value else None
+        if not value or not text or not statement.endswith(text):
+            return statement
+        broken = _broken(statement, value, statement.removesuffix(text), used)
+        # An argument's own brackets are dropped, which a `yield` does not survive.
+        return broken if ast.dump(ast.parse(broken)) == ast.dump(parsed) else statement
+    except SyntaxError:
+        return statement
+
+
+def _broken(code: str, value: ast.AST, head: str, used: int) -> str:
+    def text(node: ast.AST) -> str:
+        return ast.get_source_segment(code, node) or ""
+
+    whole = head + text(value)
+    if used + len(whole) <= LINE_LENGTH:
+        return whole
+    if isinstance(value, ast.Call) and text(value).startswith(f"{text(value.func)}("):
+        head += text(value.func)
+        given: list[ast.AST] = [*value.args, *value.keywords]
+        if len(given) == 1:
+            return f"{head}(\n{indented(_broken(code, given[0], '', used + 4))}\n)"
+        return bracketed(head, [text(node) for node in sorted(given, key=tree.start)], used=used)
+    if head and used + 4 + len(text(value)) <= LINE_LENGTH:
+        return f"{head}(\n    {text(value)}\n)"
+    if head and isinstance(value, ast.IfExp):
+        parts = f"{text(value.body)}\nif {text(value.test)}\nelse {text(value.orelse)}"
+        return f"{head}(\n{indented(parts)}\n)"
+    return whole
 
 
 def indented(code: str, prefix: str = "    ") -> str:
@@ -86,6 +118,15 @@ def line_above_comments(statement: ast.stmt) -> int:
     while number > 1 and (line := source.line(number - 1)).lstrip().startswith("#"):
         if _FILE_MARK.match(line):
             break
+        number -= 1
+    return number
+
+
+def start_of_gap(statement: ast.stmt, limit: int = 0) -> int:
+    """The first of the blank and comment lines that lead up to a statement, below line `limit`."""
+    source = module_of(statement).source
+    number = source.first_line(statement)
+    while number - 1 > limit and source.line(number - 1).strip()[:1] in ("", "#"):
         number -= 1
     return number
 

@@ -10,6 +10,7 @@ from numbafix.analysis.scopes import Function, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.method_caveats import state_caveats
 from numbafix.rewrite.method_state import State, States
 from numbafix.rewrite.patch import Patch, parameter_span
 
@@ -32,7 +33,9 @@ def extract(method: Function, patch: Patch) -> None:
                 probe[other]
                 states.update(probe)
     names = {f: patch.names.fresh_global(_function_name(f), f.module) for f in states}
+    patch.title = f"Move the body to `{names[method]}`, and keep the method as its wrapper."
     for state in states.values():
+        state_caveats(patch, state)
         _Extraction(patch, state, states, names).run()
 
 
@@ -68,15 +71,16 @@ class _Extraction:
         for number, stop in enumerate(self._state.late_raises, 1):
             self._raises.append(patch.text(stop))
             patch.replace(stop, self._exit(None, failure=number))
-        function = (
-            self._as_alias()
-            if self._jit and not method.receiver and not self._locals
-            else self._as_wrapper()
-        )
+        function = self._as_alias() if self._can_be_alias() else self._as_wrapper()
         home: ast.stmt = method.node
         while isinstance(holder := tree.parent(home), ast.ClassDef):
             home = holder
         patch.before_definition(home, function)
+
+    def _can_be_alias(self) -> bool:
+        method = self._method
+        from_class = any(_reads_class_scope(node, method) for node in ast.walk(method.node.args))
+        return bool(self._jit) and not (method.receiver or self._locals or from_class)
 
     def _as_alias(self) -> str:
         """A compiled static method moves whole, and stays the same compiled object."""
@@ -85,8 +89,6 @@ class _Extraction:
         header = source.text[
             parameter_span(method)[0] - 1 : source.line_start(method.node.body[0].lineno)
         ]
-        if any(_reads_class_scope(n, method) for n in ast.walk(method.node.args)):
-            return self._as_wrapper()
         header = layout.shifted(header.rstrip(), source.indent(method.node.lineno), "")
         body = patch.lines(method.node.body[0], method.node.body[-1])
         function = f"{self._decorator()}\ndef {name}{header}\n{layout.indented(body.rstrip())}"
@@ -102,11 +104,7 @@ class _Extraction:
         statements = body[1:] if docstring else body
         if not statements:
             raise Decline(f"`{method.name}` has no body to compile", method.node)
-        above = source.first_line(statements[0])
-        while source.line(above - 1).strip()[:1] in ("", "#") and (
-            not docstring or above - 1 > tree.end(docstring)[0]
-        ):
-            above -= 1
+        above = layout.start_of_gap(statements[0], tree.end(docstring)[0] if docstring else 0)
         code = patch.lines(statements[0], statements[-1], above=above).strip("\n")
         if self._state.outputs and not tree.always_exits(statements):
             code += f"\n{self._exit(None)}"
@@ -143,7 +141,7 @@ class _Extraction:
         state, fresh, name = self._state, self._patch.names.fresh, self._names[self._method]
         arguments = [*map(self._spelled, state.inputs), *self._own(annotated=False)]
         used = 4 * at.col_offset // len(self._method.module.source.indent_unit)
-        has_result = _has_result(self._method)
+        has_result = state.has_result
         if not state.outputs:
             return layout.bracketed(f"return {name}" if has_result else name, arguments, used=used)
         result = [fresh("result", at)] if has_result else []
@@ -152,32 +150,31 @@ class _Extraction:
         lines = [layout.bracketed(f"{targets} = {name}", arguments, used=used)]
         for number, statement in enumerate(self._raises, 1):
             lines.append(f"if {failure[0]} == {number}:\n{layout.indented(statement)}")
+        if state.echoed:
+            result = [self._spelled(state.echoed)]
         return "\n".join(lines + [f"return {value}" for value in result])
 
     def _own(self, *, annotated: bool) -> list[str]:
         """The method's parameters, without defaults: the wrapper supplies those."""
         method = self._method
 
-        def spelled(parameter: ast.arg) -> str:
-            note = parameter.annotation
-            keep = (
-                annotated
-                and note
-                and not any(
-                    _reads_class_scope(n, method) or _names_class(n, method) for n in ast.walk(note)
-                )
-            )
-            return f"{parameter.arg}: {self._patch.text(note)}" if keep and note else parameter.arg
-
+        gone = (method.receiver, *self._state.use.objects)
+        own = [parameter for parameter in method.parameters if parameter not in gone]
         rest = [f"*{method.node.args.vararg.arg}"] if method.node.args.vararg else []
-        return [
-            spelled(p)
-            for p in method.parameters
-            if p not in (method.receiver, *self._state.use.objects)
-        ] + rest
+        return [self._annotated(p) if annotated else p.arg for p in own] + rest
+
+    def _annotated(self, parameter: ast.arg) -> str:
+        """With its annotation, if that means the same above the class."""
+        note, method = parameter.annotation, self._method
+        if note is None or any(
+            _reads_class_scope(node, method) or _names_class(node, method)
+            for node in ast.walk(note)
+        ):
+            return parameter.arg
+        return f"{parameter.arg}: {self._patch.text(note)}"
 
     def _exit(self, value: ast.expr | None, failure: int = 0) -> str:
-        result = [self._patch.item(value) if value else "None"] if _has_result(self._method) else []
+        result = [self._patch.item(value) if value else "None"] if self._state.has_result else []
         status = [str(failure)] if self._state.late_raises else []
         rebound = [self._locals[path] for path in self._state.outputs]
         return "return " + ", ".join(result + status + rebound)
@@ -194,7 +191,7 @@ class _Extraction:
         elif state:
             patch.edit_arguments(call.node, lambda given: state + given)
         if inner.outputs:
-            self._receive(call, [self._locals[path] for path in inner.outputs])
+            self._receive(call, inner)
 
     def _argument(self, site: CallSite, parameter: ast.arg) -> str:
         value, default = site.argument(parameter), site.function.default(parameter)
@@ -202,10 +199,10 @@ class _Extraction:
             raise Decline(f"the value of `{parameter.arg}` in this call is not in sight", site.call)
         return self._patch.text(value or default or parameter)
 
-    def _receive(self, call: MethodCall, rebound: list[str]) -> None:
+    def _receive(self, call: MethodCall, inner: State) -> None:
         """Take over the attributes that a callee hands back."""
         patch, statement = self._patch, tree.statement_of(call.node)
-        has_result = _has_result(call.callee)
+        has_result, rebound = inner.has_result, [self._locals[path] for path in inner.outputs]
         if isinstance(statement, ast.Expr) and statement.value is call.node:
             ignored = [patch.names.fresh("_", statement)] if has_result else []
             patch.replace(statement, f"{', '.join(ignored + rebound)} = {patch.text(call.node)}")
@@ -216,6 +213,8 @@ class _Extraction:
             raise Decline(f"`{call.callee.name}` rebinds what this statement updates", call.node)
         result = [patch.names.fresh("value", statement)] if has_result else []
         patch.before(statement, f"{', '.join(result + rebound)} = {patch.text(call.node)}")
+        if inner.echoed:
+            result = [self._locals[inner.echoed]]
         patch.replace(call.node, result[0] if result else "None")
 
     def _local_name(self, path: Path) -> str:
@@ -234,10 +233,6 @@ class _Extraction:
     def _unmangled(self, name: str) -> str:
         short = name[name.find("__") :] if "__" in name else name
         return short if mangled(short, self._method.parent) == name else name
-
-
-def _has_result(method: Function) -> bool:
-    return any(statement.value for statement in method.own(ast.Return))
 
 
 def _reads_class_scope(node: ast.AST, method: Function) -> bool:

@@ -3,14 +3,17 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from numbafix.analysis import tree
+from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.effects import effects
 from numbafix.analysis.flow import may_follow
 from numbafix.analysis.methods import Access, MethodUse, Path, foreign_object, method_use
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, Scope, function_made_by, function_of, variable_of
+from numbafix.analysis.views import base_of
 from numbafix.rewrite.decline import Decline
 from numbafix.values import NONE, options
 
@@ -24,7 +27,30 @@ class State:
     inputs: list[Path]
     outputs: list[Path]
     accesses: list[tuple[Access, bool]]  # callees' included; true if made on every call
+    writes: list[ast.AST]  # its own targets, and its calls of methods that rebind
     late_raises: list[ast.Raise]  # that may follow a rebinding, and so are left to the wrapper
+
+    @property
+    def echoed(self) -> Path | None:
+        """The rebound attribute that is also the result of every call, if there is one."""
+        paths: dict[ast.expr | None, Path] = {a.node: a.path for a in self.use.accesses}
+        returned = {paths.get(statement.value) for statement in self.method.own(ast.Return)}
+        if len(returned) == 1 and tree.always_exits(self.method.node.body):
+            return next((path for path in self.outputs if path in returned), None)
+        return None
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the function has to return a value besides the attributes."""
+        return not self.echoed and any(s.value for s in self.method.own(ast.Return))
+
+
+class _Event(NamedTuple):
+    """An access to an attribute, or a call of another method."""
+
+    node: ast.AST
+    reads: list[Path]
+    writes: list[Path]
 
 
 class States(dict[Function, State]):
@@ -48,25 +74,23 @@ class States(dict[Function, State]):
     def _work_out(self, method: Function) -> State:
         use = method_use(self._project, method)
         self._require_movable(method, use)
-        events: list[tuple[ast.AST, list[Path], list[Path]]] = [
-            (a.node, [a.path] if a.reads else [], [a.path] if a.rebinds else [])
+        events = [
+            _Event(a.node, [a.path] if a.reads else [], [a.path] if a.rebinds else [])
             for a in use.accesses
         ]
-        accesses = [(access, _always_runs(access.node, method)) for access in use.accesses]
+        accesses = [(access, always_runs(access.node)) for access in use.accesses]
         for call in use.calls:
             self._require_fixed_callee(method, call.callee, call.node, call.on_self)
             inner = self[call.callee]
-            events.append((call.node, inner.inputs, inner.outputs))
-            accesses += [
-                (a, sure and _always_runs(call.node, method)) for a, sure in inner.accesses
-            ]
-        events.sort(key=lambda event: tree.start(event[0]))
-        paths = list(dict.fromkeys(path for _, reads, writes in events for path in reads + writes))
-        outputs = [path for path in paths if any(path in writes for _, _, writes in events)]
+            events.append(_Event(call.node, inner.inputs, inner.outputs))
+            accesses += [(a, sure and always_runs(call.node)) for a, sure in inner.accesses]
+        events.sort(key=lambda event: tree.start(event.node))
+        paths = list(dict.fromkeys(path for e in events for path in e.reads + e.writes))
+        outputs = [path for path in paths if any(path in event.writes for event in events)]
         inputs = [path for path in paths if not _is_set_first(path, events, method)]
-        writes = [node for node, _, rebound in events if rebound]
+        writes = [event.node for event in events if event.writes]
         late = _late_raises(method, writes, list(self._raises(method, use)))
-        state = State(method, use, inputs, outputs, accesses, late)
+        state = State(method, use, inputs, outputs, accesses, writes, late)
         for path in paths:
             self._require_plain_attribute(state, path)
         return state
@@ -137,16 +161,11 @@ class States(dict[Function, State]):
         )
         if tree.call_of(node) and not self._is_compiled_function(node):
             raise Decline(f"`{shown}` is called, and may be a plain Python function", node)
-        if (
-            path in state.outputs
-            and state.method.has_decorator("classmethod")
-            and project.classes.subclasses(state.method.parent)
-        ):
-            if not any(sure and a.rebinds and not tree.loops_around(a.node) for a, sure in own):
-                raise Decline(
-                    f"a subclass would get its own `{shown}` even from a call that does not set it",
-                    node,
-                )
+        on_class = path in state.outputs and state.method.has_decorator("classmethod")
+        always_set = any(sure and a.rebinds and not tree.loops_around(a.node) for a, sure in own)
+        if on_class and not always_set and project.classes.subclasses(state.method.parent):
+            reason = f"a subclass would get its own `{shown}` even from a call that does not set it"
+            raise Decline(reason, node)
         if foreign := foreign_object(project, node):
             raise Decline(f"`{shown}` is a {foreign}, which Numba has no type for", node)
         for other in state.outputs:
@@ -178,33 +197,30 @@ class States(dict[Function, State]):
             if found := classes.member(cls, hook):
                 raise Decline(f"the class defines `{hook}`", found[0])
         for member in classes.member(cls, node.attr) + classes.overrides(cls, node.attr):
-            if not isinstance(member, ast.FunctionDef):
-                continue
-            getter = function_made_by(member)
-            if not any(
-                "property" in ast.unparse(d) or "setter" in ast.unparse(d)
-                for d in member.decorator_list
-            ):
-                raise Decline(f"the method `{node.attr}` is used as a value", node)
-            if any(a.rebinds and a.node.attr == node.attr for a, _ in state.accesses):
-                raise Decline(
-                    f"`{node.attr}` is a property, and each assignment runs its setter", member
-                )
-            if any("setter" in ast.unparse(d) for d in member.decorator_list):
-                continue
-            changes = (e for s in member.body for e in effects(self._project, s, (getter,)))
-            if effect := next(changes, None):
-                raise Decline(
-                    f"`{node.attr}` is a property with an effect, so every read counts", effect
-                )
-            stores = (s for s in state.method.own(ast.Subscript) if isinstance(s.ctx, ast.Store))
-            if state.outputs or not all(map(_is_local_array, stores)):
-                raise Decline(
-                    f"`{node.attr}` is a property, and the method changes what it may depend on",
-                    member,
-                )
-            if not always_read:
-                raise Decline(f"`{node.attr}` is a property that only some calls evaluate", node)
+            if isinstance(member, ast.FunctionDef):
+                self._require_plain_property(state, member, node, always_read)
+
+    def _require_plain_property(
+        self, state: State, member: ast.FunctionDef, node: ast.Attribute, always_read: bool
+    ) -> None:
+        """The wrapper reads it once, before the body runs."""
+        decorators = " ".join(map(ast.unparse, member.decorator_list))
+        what = f"`{node.attr}` is a property"
+        if "property" not in decorators and "setter" not in decorators:
+            raise Decline(f"the method `{node.attr}` is used as a value", node)
+        if any(a.rebinds and a.node.attr == node.attr for a, _ in state.accesses):
+            raise Decline(f"{what}, and each assignment runs its setter", member)
+        if "setter" in decorators:
+            return
+        getter = function_made_by(member)
+        changes = (e for s in member.body for e in effects(self._project, s, (getter,)))
+        if effect := next(changes, None):
+            raise Decline(f"{what} with an effect, so every read counts", effect)
+        stores = filter(tree.is_target, state.method.own(ast.Subscript))
+        if state.outputs or not all(map(_is_local_array, stores)):
+            raise Decline(f"{what}, and the method changes what it may depend on", member)
+        if not always_read:
+            raise Decline(f"{what} that only some calls evaluate", node)
 
     def _require_present(
         self, state: State, cls: Scope, node: ast.Attribute, own: list[Access]
@@ -213,52 +229,38 @@ class States(dict[Function, State]):
             raise Decline(
                 f"`{ast.unparse(node)}` may not exist yet in the calls that do not read it", node
             )
-        tested = any(
-            isinstance(tree.parent(access.node), ast.Compare)
-            and None in map(tree.literal, vars(tree.parent(access.node))["comparators"])
-            for access in own
-        )
-        if (
-            NONE in options(self._project.type_of(node))
-            and not tested
-            and any(a.reads for a in own)
-        ):
-            raise Decline(
-                f"`{ast.unparse(node)}` may be None, and Numba compiles every branch",
-                node,
-            )
+        tested = any(_is_compared_with_none(access.node) for access in own)
+        read = any(access.reads for access in own)
+        if read and not tested and NONE in options(self._project.type_of(node)):
+            reason = f"`{ast.unparse(node)}` may be None, and Numba compiles every branch"
+            raise Decline(reason, node)
+
+
+def _is_compared_with_none(node: ast.expr) -> bool:
+    holder = tree.parent(node)
+    return isinstance(holder, ast.Compare) and None in map(tree.literal, holder.comparators)
 
 
 def _is_local_array(store: ast.Subscript) -> bool:
-    base = store.value
-    while isinstance(base, ast.Subscript):
-        base = base.value
-    variable = variable_of(base)
+    variable = variable_of(base_of(store))
     return variable is not None and all(
         isinstance(tree.assigned_value(b), ast.Call) for b in variable.bindings
     )
 
 
-def _always_runs(node: ast.AST, method: Function) -> bool:
-    """Loops are taken to run: an attribute that a loop reads is meant to exist."""
-    exits = method.own(ast.Return, ast.Continue, ast.Break)
-    return not tree.is_conditional(node) and all(tree.end(e) > tree.start(node) for e in exits)
-
-
-def _is_set_first(
-    path: Path, events: list[tuple[ast.AST, list[Path], list[Path]]], method: Function
-) -> bool:
+def _is_set_first(path: Path, events: list[_Event], method: Function) -> bool:
     """Whether every call assigns the attribute before it reads it or returns."""
-    own = [(node, path in reads) for node, reads, writes in events if path in reads + writes]
-    first = own[0][0]
+    own = [event for event in events if path in event.reads + event.writes]
+    first = own[0].node
     statement = tree.statement_of(first)
-    simple = tree.parent(statement) is method.node and isinstance(
-        statement, ast.Assign | ast.AnnAssign | ast.Expr
-    )
-    read = any(reads for node, reads in own if tree.contains(statement, node))
+    if tree.parent(statement) is not method.node or not always_runs(first):
+        return False
+    if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
+        return False
+    read = any(path in event.reads and tree.contains(statement, event.node) for event in own)
     raised = any(tree.start(stop) < tree.start(first) for stop in method.own(ast.Raise))
-    rebound = any(writes and tree.start(node) < tree.start(first) for node, _, writes in events)
-    return simple and not read and _always_runs(first, method) and not (raised and rebound)
+    rebound = any(event.writes and tree.start(event.node) < tree.start(first) for event in events)
+    return not read and not (raised and rebound)
 
 
 def _late_raises(method: Function, writes: list[ast.AST], stops: list[ast.AST]) -> list[ast.Raise]:

@@ -32,7 +32,9 @@ class Patch:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.names = Namer(project, self.before_top_level)
+        self.title: str | None = None  # what this fix does, where the remedy leaves a choice
         self._edits: list[Edit] = []
+        self._changed: list[ast.stmt] = []
         self._taken_along: list[Edit] = []
         self._assumptions: dict[str, bool] = {}
         self._notes: list[str] = []
@@ -76,6 +78,7 @@ class Patch:
         """Put an expression, or one simple statement, in the place of a node."""
         module = module_of(node)
         self.splice(module, *module.source.span(node), layout.shifted(text, "", _indent_at(node)))
+        self._changed.append(tree.statement_of(node))
 
     def wrap(self, node: ast.expr, before: str, after: str = ")") -> None:
         bare = isinstance(node, ast.Tuple | ast.NamedExpr)
@@ -104,6 +107,7 @@ class Patch:
         if isinstance(statement, ast.If) and source.segment(statement).startswith("elif"):
             raise Decline("it stands in an `elif`, where no statement can go before it", statement)
         start, _ = self._line_span(statement, statement, ends_line=False)
+        code = layout.fitted(code, statement.col_offset)
         self.splice(module_of(statement), start, start, self.render(code, statement))
 
     def after(self, statement: ast.stmt, code: str) -> None:
@@ -138,6 +142,7 @@ class Patch:
         module = module_of(call)
         span = module.source.span(call)
         self.splice(module, *span, fragments.with_arguments(self._current(module, *span), edit))
+        self._changed.append(tree.statement_of(call))
 
     def edit_parameters(self, function: Function, edit: ListEdit) -> None:
         """The same for the parameters that can be passed by position or by name."""
@@ -171,14 +176,16 @@ class Patch:
         """Correct what the run showed of a parameter; UNKNOWN forgets it."""
         self._retyped.append((function.key, parameter, value))
 
-    def fix(self, title: str) -> Fix:
+    def fix(self, remedy: str) -> Fix:
+        for statement in dict.fromkeys(self._changed):
+            self._break_if_too_long(statement)
         edits = [*self.names.import_edits(), *map(self._trimmed, self._edits)]
         if not edits:
             raise Decline("there is nothing to change")
         for edit in edits:
             self._keep_comments(edit, edits)
         return Fix(
-            title,
+            self.title or remedy,
             tuple(edits),
             " and ".join(self._assumptions) or None,
             confirmed=bool(self._assumptions) and all(self._assumptions.values()),
@@ -186,6 +193,15 @@ class Patch:
             claims=frozenset(self.names.claims),
             retyped=tuple(self._retyped),
         )
+
+    def _break_if_too_long(self, statement: ast.stmt) -> None:
+        """Only a statement that had a line to itself, without a comment, and fitted on it."""
+        module = module_of(statement)
+        line = module.source.line(statement.lineno)
+        if len(line) <= layout.LINE_LENGTH and line.strip() == module.source.segment(statement):
+            code = self.text(statement)
+            if (broken := layout.fitted(code, statement.col_offset)) != code:
+                self.replace_statements(statement, broken)
 
     def _keep_comments(self, edit: Edit, edits: list[Edit]) -> None:
         module = self.project.modules[edit.path]

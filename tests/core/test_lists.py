@@ -196,6 +196,10 @@ FIXED = {
         "def f(v):\n    v[0] = 2\n    if v[1]:\n        raise ValueError",
         "v = [1, 1]\ntry:\n    f(v)\nexcept ValueError:\n    print(v)",
     ),
+    "fails after a change, and a caller's caller goes on": (
+        "def f(v, n):\n    v[0] = 2\n    return 1 / n",
+        "v = [1]\ndef go():\n    f(v, 0)\ntry:\n    go()\nexcept ZeroDivisionError:\n    print(v)",
+    ),
     "buffers that change places": (
         "def f(old, new):\n    new[0][0] = old[0][0] + old[0][1]",
         """

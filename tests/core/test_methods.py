@@ -3,7 +3,7 @@
 from textwrap import dedent, indent
 
 import pytest
-from programs import assert_declined, assert_fixed, check
+from programs import assert_declined, assert_fixed, check, fix, run
 
 START = """\
 import numpy as np
@@ -161,6 +161,15 @@ DECLINED = {
         "@njit\ndef f(self, new):\n    if new:\n        self.mean = 1.0\n    return self.mean",
         "",
     ),
+    "needs the attributes that `f` rebound": (
+        "@njit\ndef f(self, x):\n    self.level += 1\n    return 1 / x",
+        "def go():\n    t.f(0)\ntry:\n    go()\nexcept ArithmeticError:\n    print(t.level)",
+    ),
+    "come back as an equal float": (
+        "def reset(self):\n    self.level = 0\n\n"
+        "@njit\ndef f(self, x):\n    if x > 0:\n        self.level = x / 2",
+        "t.reset()\nt.f(-1.0)\nprint(t.level)",
+    ),
     "needs the object itself": ("@njit\ndef f(self):\n    return self", ""),
 }
 
@@ -175,6 +184,37 @@ def test_fixed(name):
 @pytest.mark.parametrize("reason", DECLINED)
 def test_declined(reason):
     assert_declined(tank(*DECLINED[reason]), reason)
+
+
+@pytest.mark.parametrize(
+    "reason", ["needs the attributes that `f` rebound", "come back as an equal float"]
+)
+def test_assumption_is_one_that_matters(reason):
+    program = tank(*DECLINED[reason])
+    forced = run(fix(program, unsafe_fixes=True).texts, compiled=True)
+    assert not forced.error
+    assert forced.output != run(program, compiled=False).output
+
+
+@pytest.mark.parametrize(
+    ("body", "caught"),
+    [("self.level += 1\n    return 1 / x", "KeyError"), ("self.level += 1 / x", "Exception")],
+)
+def test_failure_that_cannot_show_a_lost_attribute_needs_no_assumption(body, caught):
+    caller = f"try:\n    t.f(0)\nexcept {caught}:\n    print(t.level)"
+    assert not fix(tank(f"@njit\ndef f(self, x):\n    {body}", caller)).remaining
+
+
+def test_library_is_told_what_a_failure_leaves():
+    method = "@njit\ndef f(self, x):\n    self.level += 1\n    return 1 / x"
+    [finding] = fix({"lib/__init__.py": tank(method, "")}).applied
+    assert "fails midway" in finding.fix.note
+
+
+def test_result_that_is_an_attribute_is_returned_once():
+    text = fix(tank(*FIXED["callee rebinds"])).texts["main.py"]
+    assert "    level += by\n    return level\n" in text
+    assert "self.level = _tank_step(self.level, by)\n        return self.level\n" in text
 
 
 def test_function_called_on_the_class_is_not_a_method():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.containers.usage import Usage
-from numbafix.analysis.effects import reachable
 from numbafix.analysis.flow import may_follow
+from numbafix.analysis.raising import handler_awaiting, raises
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.containers.wrappers import wrap_function
@@ -73,7 +73,7 @@ class Converter:
         """Convert for callers that are out of sight."""
         name, at = parameter.arg, function.node.body[-1]
         typed = self.patch.names.fresh(f"{name}_{self.suffix}", at)
-        before = f"{typed} = {self._expression(name, at, guarded=True)}"
+        before = layout.fitted(f"{typed} = {self._expression(name, at, guarded=True)}", 4)
         after = self._copy_back(name, typed, at, guarded=True) if self.usage.writes else ""
         wrap_function(self.patch, function, {name: [typed]}, before, after)
         self.patch.note(f"`{name}` is converted on every call, unless it comes converted.")
@@ -82,10 +82,14 @@ class Converter:
         """Whether an exception that is expected can come between a change and the copying back."""
         if any(isinstance(holder, ast.Try) for _, holder in tree.lineage(argument)):
             return True
-        kernel = function_of(self.usage.starts[0])
-        functions = reachable(self.patch.project, kernel) if kernel else []
-        stops = (stop for function in functions for stop in function.own(ast.Raise, ast.Assert))
-        return any(may_follow(stop, write.node) for stop in stops for write in self.usage.writes)
+        project, kernel = self.patch.project, function_of(self.usage.starts[0])
+        for failure in raises(project, kernel.node.body) if kernel else ():
+            late = any(may_follow(failure.node, write.node) for write in self.usage.writes)
+            if late and failure.either_way:
+                deliberate = isinstance(failure.node, ast.Raise | ast.Assert)
+                if deliberate or handler_awaiting(project, argument, failure.exception):
+                    return True
+        return False
 
     def _expression(self, plain: str, at: ast.AST, guarded: bool) -> str:
         converted = self.convert(plain, at)
