@@ -11,6 +11,7 @@ from numbafix.rewrite.containers.aliasing import require_settled, require_unshar
 from numbafix.rewrite.containers.conversions import convert_arguments
 from numbafix.rewrite.containers.dict_fields import can_pass_fields, pass_fields
 from numbafix.rewrite.containers.typed_dicts import dict_converter
+from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import DictOf
@@ -49,13 +50,13 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
     Numba takes only its own typed dicts, which are slow to fill. A dict that is read by constant
     keys is therefore passed as one argument for each key. Any other becomes a typed dict, outside
-    every loop that leaves it alone, and changes are copied back for the caller.
+    every loop that leaves it alone, and changes are copied back for the caller. Where only an
+    annotation shows the dict, it is a warning, and only in a project without typed dicts.
     """
     for found in plain_arguments(project, module, DictOf):
         yield Problem(
             found.parameter,
-            f"`{found.function.name}` is given a plain dict as `{found.parameter.arg}`, "
-            "which Numba cannot take.",
+            f"{found.told('a plain dict')}, which Numba cannot take.",
             "Pass the values that it reads, or a typed dict.",
             partial(convert, found),
             severity=None if found.certain else Severity.WARNING,
@@ -67,7 +68,11 @@ def convert(found: PlainArgument, patch: Patch) -> None:
     if can_pass_fields(patch.project, found, usage):
         require_settled(patch, found, 1)
         pass_fields(patch, found, usage)
+        patch.title = f"Pass the values that it reads from `{found.parameter.arg}`, one by one."
+    elif found.annotated:
+        raise Decline("what its callers pass is not known; --run would show it")
     elif isinstance(found.value, DictOf):
+        patch.title = f"Pass `{found.parameter.arg}` as a typed dict."
         require_unshared(patch, found, usage)
         convert_arguments(
             patch, found, dict_converter(patch, found.value, found.parameter.arg, usage)

@@ -131,4 +131,5 @@ def fix(node: ast.DictComp, patch: Patch) -> None:
     if can_be_loop(patch.project, node):
         to_loop(patch, node)
     else:
+        patch.title = "Give the dict's values a type that it can hold."
         fit_values(patch, node)

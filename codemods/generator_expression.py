@@ -51,6 +51,7 @@ EXAMPLE = Example(
     """,
 )
 
+AS_LIST = "Write it as a list comprehension."
 TAKE_ALL = ("builtins.list", "builtins.set", "builtins.sorted", "numba.typed.List")
 
 
@@ -83,6 +84,7 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
     if isinstance(holder, ast.Call) and holder.args[:1] == [node]:
         if consumer in CONSUMERS:
             return consume_in_loop(patch, holder, node)
+        patch.title = AS_LIST
         if consumer == "numpy.fromiter" and len(holder.args) + len(holder.keywords) == 2:
             patch.replace(holder.func, patch.names.of("numpy.array", node))
             return as_list(patch, node)
@@ -92,6 +94,7 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
                 patch.replace(holder, patch.text(holder).partition("(")[2][:-1].strip())
             return None
     if isinstance(holder, ast.Assign) and isinstance(holder.targets[0], ast.Tuple):
+        patch.title = AS_LIST
         return as_list(patch, node)
     raise Decline("what takes its items may take them later, or only some of them")
 

@@ -10,7 +10,7 @@ from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
 from numbafix.rewrite.containers.dict_fields import Field, field_of, keys_of
-from numbafix.rewrite.containers.globals import freeze, later_change, pass_as_argument
+from numbafix.rewrite.containers.globals import freeze, later_change, local_name, pass_as_argument
 from numbafix.rewrite.containers.typed_dicts import dict_converter, entry_types
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
@@ -72,11 +72,8 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     by_constant_keys = len(fields) == len(usage.uses)
     change = later_change(project, found, 1)
     present = keys_of(project, found.reads[0])
-    if (
-        not change
-        and by_constant_keys
-        and all(isinstance(f.node, ast.Call) or f.key in present for f in fields)
-    ):
+    all_present = all(isinstance(f.node, ast.Call) or f.key in present for f in fields)
+    if by_constant_keys and all_present and not change:
         to_constants(patch, found, fields)
         return
     if not by_constant_keys:
@@ -90,6 +87,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
 
 
 def to_constants(patch: Patch, found: PlainGlobal, fields: list[Field]) -> None:
+    patch.title = f"Read the values of `{found.name}` into constants."
     names: dict[object, str] = {}
     for field in fields:
         if field.identity not in names:
@@ -102,15 +100,13 @@ def can_rebuild(project: Project, found: PlainGlobal) -> bool:
     value = tree.assigned_value(found.bindings[0])
     if not isinstance(value, ast.Dict) or not value.keys or None in value.keys:
         return False
-    if usage_of(project, found.bindings, 1).writes or isinstance(
-        getattr(found.value, "value", None), ListOf
-    ):
+    holds_lists = isinstance(found.value, DictOf) and isinstance(found.value.value, ListOf)
+    if holds_lists or usage_of(project, found.bindings, 1).writes:
         return False
     readers = list(filter(None, map(function_of, found.reads)))
     calls = [site.call for reader in readers for site in project.calls.to(reader)]
-    cheap = len(value.keys) <= (TINY if any(map(tree.loops_around, calls)) else SMALL) and not any(
-        map(project.is_compiled, calls)
-    )
+    limit = TINY if any(map(tree.loops_around, calls)) else SMALL
+    cheap = len(value.keys) <= limit and not any(map(project.is_compiled, calls))
     return cheap or (len(value.keys) <= 1000 and any(map(project.hidden_callers, readers)))
 
 
@@ -118,13 +114,13 @@ def rebuild_inside(patch: Patch, found: PlainGlobal, mapping: DictOf, usage: Usa
     key, value = entry_types(mapping, found.name, usage)
     if key != mapping.key or (value != mapping.value and value != FLOAT):
         raise Decline(f"the entries of `{found.name}` differ in type")
+    patch.title = f"Rebuild `{found.name}` inside the function, from a tuple of its items."
     same = value == mapping.value
     pairs = "{}.items()" if same else "(key, float(value)) for key, value in {}.items()"
     items = freeze(patch, found, 1, "items", f"tuple({pairs})")
     for function in dict.fromkeys(filter(None, map(function_of, found.reads))):
         first = function.node.body[1 if tree.docstring_of(function.node) else 0]
-        wanted = found.name.rpartition(".")[2].strip("_").lower()
-        local = patch.names.fresh(wanted, first, otherwise=f"{wanted}_table")
+        local = local_name(patch, found, function)
         patch.before(first, f"{local} = {patch.names.of('builtins.dict', first)}({items})")
         for read in (read for read in found.reads if function_of(read) is function):
             patch.replace(read, local)

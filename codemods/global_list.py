@@ -82,12 +82,15 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
         return
     value = tree.assigned_value(binding)
     template = frozen_form(patch, found, form)
+    frozen = str(form) if form.shape is Shape.ARRAY else "a tuple"
     if value and is_only_read_here(project, found, levels):
+        patch.title = f"Make `{found.name}` {frozen}."
         patch.replace(value, template.replace("{}", patch.item(value)))
     else:
         name = freeze(
             patch, found, levels, "array" if form.shape is Shape.ARRAY else "tuple", template
         )
+        patch.title = f"Read `{name}`, a copy of `{found.name}` as {frozen}."
         for read in found.reads:
             patch.replace(read, name)
     # A tuple differs from a list in the same ways as an array does.
@@ -95,11 +98,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
 
 
 def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm) -> str:
-    at = (
-        found.bindings[0]
-        if module_of(found.bindings[0]) is module_of(found.reads[0])
-        else found.reads[0]
-    )
+    at = found.reads[0] if found.is_imported else found.bindings[0]
     if form.shape is Shape.ARRAY:
         return form.converted(patch, "sorted({})" if isinstance(found.value, SetOf) else "{}", at)
     if form.levels == 1:
@@ -114,12 +113,10 @@ def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm) -> str:
 def is_only_read_here(project: Project, found: PlainGlobal, levels: int) -> bool:
     """Whether nothing but this module's compiled code can tell that it is no longer a list."""
     binding = found.bindings[0]
-    if project.is_public(module_of(binding), found.name) or not isinstance(
-        tree.parent(binding), ast.Assign
-    ):
+    if found.is_imported or project.is_public(module_of(binding), found.name):
+        return False
+    if not isinstance(tree.parent(binding), ast.Assign):
         return False
     own = usage_of(project, found.reads, levels).uses
     others = (use for use in usage_of(project, [binding], levels).uses if use not in own)
-    return module_of(binding) is module_of(found.reads[0]) and all(
-        use.does is Does.MEASURE for use in others
-    )
+    return all(use.does is Does.MEASURE for use in others)

@@ -14,6 +14,7 @@ from numbafix.rewrite.containers.converter import Converter
 from numbafix.rewrite.containers.list_arguments import form_of_argument
 from numbafix.rewrite.containers.list_forms import Shape
 from numbafix.rewrite.containers.signatures import redeclare
+from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf, options
@@ -82,13 +83,14 @@ def nested(project: Project, module: Module) -> Iterator[Problem]:
     arrays, and rows that grow a typed list of typed lists. The conversion goes where the data is
     built, or else outside every loop that leaves it alone. Operations that mean something else on
     arrays (`+`, `*`, `==`, slices) are rewritten, and changes are copied back for the caller.
+    Where only an annotation shows the lists, it is a warning, and only in a project without typed
+    containers.
     """
     for found in plain_arguments(project, module, ListOf):
         if nesting(found.value)[0] > 1:
             yield Problem(
                 found.parameter,
-                f"`{found.function.name}` is given a list of lists as `{found.parameter.arg}`, "
-                "which Numba cannot take.",
+                f"{found.told('a list of lists')}, which Numba cannot take.",
                 "Pass an array, or a typed list if the rows differ in length.",
                 partial(convert, found),
                 severity=None if found.certain else Severity.WARNING,
@@ -107,14 +109,15 @@ def flat(project: Project, module: Module) -> Iterator[Problem]:
         if nesting(found.value)[0] == 1:
             yield Problem(
                 found.parameter,
-                f"`{found.function.name}` is given a plain list as `{found.parameter.arg}`, "
-                "which Numba has deprecated.",
+                f"{found.told('a plain list')}, which Numba has deprecated.",
                 "Pass an array, or a typed list if it has to grow.",
                 partial(convert, found),
             )
 
 
 def convert(found: PlainArgument, patch: Patch) -> None:
+    if found.annotated:
+        raise Decline("what its callers pass is not known; --run would show it")
     project = patch.project
     usage = usage_of(project, [found.parameter], nesting(found.value)[0])
     form = form_of_argument(patch, found, usage)
@@ -133,4 +136,5 @@ def convert(found: PlainArgument, patch: Patch) -> None:
     list_idioms.adapt(patch, usage, form)
     redeclare(patch, found.function, found.parameter, form.result)
     convert_arguments(patch, found, converter)
+    patch.title = f"Pass `{found.parameter.arg}` as {form}."
     patch.retype(found.function, found.parameter.arg, form.result)

@@ -122,6 +122,7 @@ def rewrite(helper: Function, patch: Patch) -> None:
             f"`{helper.name}` may draw from Numba's own generator, which Python cannot seed"
         )
     decorator = decorator_for(patch, helper)
+    patch.title = f"Put `@{decorator.rpartition('.')[2]}` above `{helper.name}`."
     source = helper.module.source
     start = source.line_start(node.lineno)
     line = f"{source.indent(node.lineno)}@{patch.names.of(decorator, node)}\n"

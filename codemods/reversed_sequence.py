@@ -72,6 +72,7 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
             raise Decline("the range has a step, or its bounds have effects")
         first = minus_one(patch, subject.args[0]) if subject.args[1:] else "-1"
         last = minus_one(patch, subject.args[-1])
+        patch.title = "Count down."
         patch.replace(call, f"{patch.text(subject.func)}({last}, {first}, -1)")
         return
     kinds = options(project.type_of(subject))
@@ -80,6 +81,7 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
     if any(isinstance(kind, ListOf) for kind in kinds):
         if effect := next(effects(project, tree.statement_of(call)), None):
             raise Decline("the loop may change the list, and would then read a stale copy", effect)
+    patch.title = "Slice with `[::-1]`."
     patch.replace(call, f"{patch.operand(subject)}[::-1]")
 
 

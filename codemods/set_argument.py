@@ -21,7 +21,8 @@ EXAMPLE = Example(
     def working_days(holidays):
         return sum([day not in holidays for day in range(1, 31)])
 
-    print(working_days({1, 6, 25}))
+    closed = {1, 6, 25}
+    print(working_days(closed))
     """,
     '''
     from numba import njit, types
@@ -40,7 +41,8 @@ EXAMPLE = Example(
     def working_days(holidays):
         return sum([day not in holidays for day in range(1, 31)])
 
-    print(working_days(_typed_dict(dict.fromkeys({1, 6, 25}, True), types.int64, types.boolean)))
+    closed = _typed_dict(dict.fromkeys({1, 6, 25}, True), types.int64, types.boolean)
+    print(working_days(closed))
     ''',
 )
 
@@ -55,8 +57,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     for found in plain_arguments(project, module, SetOf):
         yield Problem(
             found.parameter,
-            f"`{found.function.name}` is given a plain set as `{found.parameter.arg}`, "
-            "which Numba has deprecated.",
+            f"{found.told('a plain set')}, which Numba has deprecated.",
             "Pass a typed container.",
             partial(convert, found),
         )
@@ -65,4 +66,5 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 def convert(found: PlainArgument, patch: Patch) -> None:
     name, usage = found.parameter.arg, usage_of(patch.project, [found.parameter], 1)
     convert_arguments(patch, found, set_converter(patch, item_of(found.value), name, usage))
+    patch.title = f"Pass `{name}` as the keys of a typed dict."
     patch.retype(found.function, name, UNKNOWN)

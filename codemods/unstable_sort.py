@@ -88,6 +88,7 @@ def rewrite(call: ast.Call, key: ast.expr, patch: Patch) -> None:
     if not may_give_numbers(patch.project, key):
         raise Decline("its keys are not numbers")
     patch.assume("the order of ties matters, and each key is a real number other than NaN")
+    patch.title = "Use a stable sort."
     helper = jitted_helper(patch, "_stable_sorted", STABLE_SORTED, call)
     if patch.project.called(call) == "builtins.sorted":
         patch.replace(call.func, helper)

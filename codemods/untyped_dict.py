@@ -47,6 +47,8 @@ EXAMPLE = Example(
     """,
 )
 
+EMPTY = ("builtins.dict", "numba.typed.Dict")
+
 
 @rule("untyped-dict", "dicts", Severity.ERROR, [EXAMPLE])
 def check(project: Project, module: Module) -> Iterator[Problem]:
@@ -64,9 +66,6 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 yield Problem(
                     node, cause, "Give the dict its types.", partial(fix, node, targets[0])
                 )
-
-
-EMPTY = ("builtins.dict", "numba.typed.Dict")
 
 
 def failure(project: Project, node: ast.expr, target: ast.Name) -> str | None:
@@ -97,8 +96,10 @@ def is_read_before_typed(node: ast.expr, target: ast.Name) -> bool:
 
 def fix(node: ast.expr, target: ast.Name, patch: Patch) -> None:
     fit_values(patch, node)
+    patch.title = f"Give the values of `{target.id}` a type that it can hold."
     if not getattr(node, "keys", None) and is_read_before_typed(node, target):
         start = typed_start(patch, node, target.id)
         if start is None:
             raise Decline("the types of its keys and values are not settled for every caller")
         patch.replace(node, start)
+        patch.title = f"Make `{target.id}` a typed dict."

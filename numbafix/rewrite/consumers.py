@@ -109,6 +109,7 @@ def _extreme(consumer: _Consumer) -> None:
     if isinstance(consumer.node.elt, ast.Tuple) or (item != UNKNOWN and not number_dtype(item)):
         if consumer.extra:
             raise Decline("it has a default, and its items are not numbers")
+        consumer.patch.title = "Write it as a list comprehension."
         as_list(consumer.patch, consumer.node)
     else:
         _in_helper(consumer)

@@ -68,9 +68,11 @@ def fall_back(function: Function, patch: Patch, *, hopeless: bool = False) -> No
     given = (option for p in function.parameters for option in options(project.type_of(p)))
     takes_list = any(isinstance(option, ListOf) and not option.typed for option in given)
     if readable and not takes_list and (has_loops or compiled_caller):
+        patch.title = f"Give `{function.name}` `forceobj=True`."
         _force_object_mode(patch, jit.node, lift=not _loops_over_lists(patch, function))
         patch.note(f"`{function.name}` is not compiled: it runs in object mode, as it used to.")
     elif readable or hopeless or not has_loops:
+        patch.title = f"Remove `@jit` from `{function.name}`."
         _remove_decorator(patch, function, jit.node)
         patch.note(f"`{function.name}` is not compiled: it runs as plain Python.")
     else:

@@ -1,7 +1,7 @@
 """Dict arguments, globals and dicts made in compiled code."""
 
 import pytest
-from programs import assert_declined, assert_fixed, check, with_kernel
+from programs import assert_declined, assert_fixed, check, fix, run, with_kernel
 
 FIXED = {
     "fields through two kernels": (
@@ -157,3 +157,44 @@ def test_declined(reason):
 )
 def test_working_dicts_are_not_reported(kernel):
     assert not check(with_kernel(kernel, "print(f(2))"))
+
+
+MODEL = """
+from numba import njit
+
+class Decay:
+    @njit
+    def slope(self, y: list, params: dict):
+        return -params["rate"] * y[0]
+"""
+LOOKUP = with_kernel("def f(table: dict[int, float], k):\n    return table[k]", "")
+ROWS = with_kernel("def f(rows: list[list[float]]):\n    return rows[0][0]", "")
+
+
+def test_annotated_dict_of_a_method_is_passed_by_its_fields():
+    outcome = fix({"lib/__init__.py": MODEL})
+    assert not outcome.remaining
+    user = "import lib, numpy\nprint(lib.Decay().slope(numpy.ones(1), {'rate': 2}))"
+    assert run({"lib/__init__.py": MODEL, "main.py": user}, compiled=True).error
+    assert not run({**outcome.texts, "main.py": user}, compiled=True).fault("-2.0\n")
+
+
+@pytest.mark.parametrize("library", [LOOKUP, ROWS])
+def test_annotation_alone_is_a_warning_and_changes_no_public_function(library):
+    [finding] = check({"lib/__init__.py": library})
+    assert (finding.severity, finding.fix) == ("warning", None)
+    assert "is annotated to take" in finding.message
+    assert "--run" in finding.declined
+
+
+@pytest.mark.parametrize(
+    "library",
+    [
+        LOOKUP + "from numba.typed import Dict",
+        LOOKUP + "@njit\ndef make():\n    return {1: 0.5}",
+        LOOKUP + "@njit\ndef g(table):\n    return f(table, 1)",
+        ROWS + "def g(rows):\n    return f(np.array(rows))",
+    ],
+)
+def test_annotation_is_not_believed_where_something_else_may_be_meant(library):
+    assert not check({"lib/__init__.py": library})

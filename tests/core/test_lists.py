@@ -312,6 +312,10 @@ DECLINED = {
         "def f(rows):\n    kept = []\n    kept.append(rows[0])\n    kept[0][0] = 5",
         "m = [[1]]\nf(m)\nprint(m)",
     ),
+    "is never empty": (
+        "def f(items):\n    return len(items)",
+        "import sys\nprint(f([eval(word) for word in sys.argv[1:]]))",
+    ),
     "64 bits": (TOTAL, "print(total([[2**63, 1]]))"),
     "needed as an integer": (
         "def f(edges, out):\n    for e in edges:\n        out[e[0]] += e[1]",
@@ -380,3 +384,23 @@ def test_caller_in_another_module_under_another_name():
             "main.py": "from tools.kernels import fast as go\nnp = 1\nprint(go([[1.5], [2.0]]))\n",
         }
     )
+
+
+@pytest.mark.parametrize(
+    ("rows", "form"), [("[[1.0], [2.0]]", "a 2-D array"), ("[[1.0], []]", "a typed list of arrays")]
+)
+def test_title_says_what_was_done(rows, form):
+    [finding] = fix(with_kernel(TOTAL, f"total({rows})")).applied
+    assert finding.fix.title == f"Pass `rows` as {form}."
+
+
+def test_lines_that_grow_too_long_are_broken():
+    caller = """
+    def report(measurements_by_station):
+        for _ in range(2):
+            print(total(measurements_by_station))
+    report([[1.0], [2.0, 3.0]]), report(np.ones((2, 2)))
+    print("the sum over all of the stations so far:", total([[1.0], [2.0, 3.0]]))
+    """
+    text = assert_fixed(with_kernel(TOTAL, caller))["main.py"]
+    assert max(map(len, text.splitlines())) <= 88, text

@@ -6,11 +6,25 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.certainty import always_runs
+from numbafix.analysis.containers.annotations import refused_by_annotation
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, variable_of
-from numbafix.values import NONE, NOTHING, UNKNOWN, DictOf, ListOf, Scalar, Type, join_all, options
+from numbafix.values import (
+    NONE,
+    NOTHING,
+    UNKNOWN,
+    DictOf,
+    ListOf,
+    Scalar,
+    SetOf,
+    Type,
+    join,
+    join_all,
+    options,
+)
 
 _ARRAY_ATTRIBUTES = ("shape", "size", "ndim", "dtype", "T", "astype", "reshape")
 
@@ -23,21 +37,30 @@ class PlainArgument:
     sites: list[CallSite]  # the calls from Python that pass one, or may
     unseen: bool  # the run showed one arriving through a call that is not in sight
     certain: bool  # some call can pass nothing else
+    annotated: bool = False  # only the parameter's annotation says so
 
     @property
     def arguments(self) -> list[ast.expr]:
         return [value for site in self.sites if (value := site.argument(self.parameter))]
 
+    def told(self, what: str) -> str:
+        """The start of a sentence that says what arrives."""
+        verb = "is annotated to take" if self.annotated else "is given"
+        return f"`{self.function.name}` {verb} {what} as `{self.parameter.arg}`"
+
 
 def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Iterator[PlainArgument]:
     for function in project.cpu_functions(module):
         jit = project.jit(function)
-        if jit and jit.dispatches and function.receiver is None:
-            candidates = [p for p in function.parameters if _may_be_container(p)]
-            sites = python_calls(project, function) if candidates else []
-            for parameter in candidates if sites or project.seen(function) else ():
-                if found := _plain_argument(project, function, parameter, sites, kind):
-                    yield found
+        if not jit or not jit.dispatches or function.receiver:
+            continue
+        candidates = [p for p in function.parameters if _may_be_container(p, kind)]
+        sites = python_calls(project, function) if candidates else []
+        for parameter in candidates:
+            found = _passed(project, function, parameter, sites, kind)
+            found = found or _annotated(project, function, parameter, sites)
+            if found and isinstance(options(found.value)[0], kind):
+                yield found
 
 
 def python_calls(project: Project, function: Function) -> list[CallSite]:
@@ -55,7 +78,7 @@ def plain_part(value: Type, kind: type[Type]) -> Type:
     return join_all(option for option in found if not getattr(option, "typed", False))
 
 
-def _plain_argument(
+def _passed(
     project: Project,
     function: Function,
     parameter: ast.arg,
@@ -63,54 +86,100 @@ def _plain_argument(
     kind: type[Type],
 ) -> PlainArgument | None:
     seen = project.seen(function)
-    shown = bool(seen and options(plain_part(seen.from_python.get(parameter.arg, UNKNOWN), kind)))
-    passing, certain = [], shown
-    for site in sites:
-        argument = site.argument(parameter)
-        if argument is None or _is_sorted_by_type(argument):
-            continue
-        passed = project.type_of(argument)
-        plain = options(plain_part(passed, kind))
-        # Lists beside numbers at one call are more likely the items of a mixed container,
-        # and an empty one beside other things is a placeholder.
-        blurred = any(isinstance(o, Scalar) and o != NONE for o in options(passed))
-        blurred = blurred or (plain == (ListOf(NOTHING),) and len(options(passed)) > 1)
-        if (plain and (shown or not blurred)) or (shown and UNKNOWN in options(passed)):
-            passing.append(site)
-            certain = certain or len(plain) == len([o for o in options(passed) if o != NONE])
-    hidden = project.calls.escapes(function) or any(site.opaque for site in sites) or not sites
-    unseen = shown and bool((seen and seen.called_from_outside) or (hidden and not passing))
-    if kind is DictOf and passing:  # a solver or `map` that is handed the function gets dicts too
-        receivers = (project.called(tree.parent(e)) for e in project.calls.escapes(function))
-        unseen = unseen or any(name and not name.startswith("numba.") for name in receivers)
+    observed = seen.from_python.get(parameter.arg, UNKNOWN) if seen else UNKNOWN
+    shown = bool(options(plain_part(observed, kind)))
+    given = _types_given(project, parameter, sites)
+    passing = {site: value for site, value in given if _may_pass(value, kind, shown=shown)}
+    unseen = shown and _came_unseen(project, function, sites, bool(passing))
+    unseen = unseen or (kind is DictOf and bool(passing) and _goes_to_library(project, function))
     if not passing and not unseen:
         return None
-    passed = join_all(project.type_of(a) for site in passing if (a := site.argument(parameter)))
-    value = plain_part(
-        join_all(
-            [
-                project.type_of(parameter),
-                seen.from_python[parameter.arg] if seen and shown else passed,
-            ]
-        ),
-        kind,
-    )
-    return (
-        PlainArgument(function, parameter, value, passing, unseen, certain)
-        if options(value)
-        else None
+    arriving = observed if shown else join_all(passing.values())
+    value = plain_part(join(project.type_of(parameter), arriving), kind)
+    if not options(value):
+        return None
+    certain = shown or any(_is_only(passed, kind) for passed in passing.values())
+    return PlainArgument(function, parameter, value, list(passing), unseen, certain)
+
+
+def _annotated(
+    project: Project, function: Function, parameter: ast.arg, sites: list[CallSite]
+) -> PlainArgument | None:
+    """Where neither the callers nor a run show what comes from Python."""
+    declared = refused_by_annotation(project, parameter)
+    if declared is None or project.seen(function):
+        return None
+    given = _types_given(project, parameter, sites)
+    if sites:
+        unknown = len(given) == len(sites) and all(value == UNKNOWN for _, value in given)
+    else:
+        unknown = not project.calls.to(function) and bool(project.hidden_callers(function))
+    if not unknown:
+        return None
+    return PlainArgument(
+        function, parameter, declared, sites, unseen=False, certain=False, annotated=True
     )
 
 
-def _may_be_container(parameter: ast.arg) -> bool:
-    """Not if it is used as only a number or an array can be. This spares most type inference."""
-    for read in reads_of(parameter):
-        holder = tree.parent(read)
-        as_array = isinstance(holder, ast.Attribute) and holder.attr in _ARRAY_ATTRIBUTES
-        as_number = isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Div | ast.Pow)
-        if (as_array or as_number) and not tree.is_conditional(read):
-            return False
-    return True
+def _types_given(
+    project: Project, parameter: ast.arg, sites: list[CallSite]
+) -> list[tuple[CallSite, Type]]:
+    arguments = ((site, site.argument(parameter)) for site in sites)
+    return [(s, project.type_of(a)) for s, a in arguments if a and not _is_sorted_by_type(a)]
+
+
+def _may_pass(passed: Type, kind: type[Type], *, shown: bool) -> bool:
+    """Whether a call counts as passing one. `shown`: a run saw one arrive, from some call."""
+    plain = options(plain_part(passed, kind))
+    if shown:
+        return bool(plain) or UNKNOWN in options(passed)
+    # Lists beside numbers at one call are more likely the items of a mixed container,
+    # and an empty one beside other things is a placeholder.
+    beside_numbers = any(isinstance(o, Scalar) and o != NONE for o in options(passed))
+    placeholder = plain == (ListOf(NOTHING),) and len(options(passed)) > 1
+    return bool(plain) and not beside_numbers and not placeholder
+
+
+def _is_only(passed: Type, kind: type[Type]) -> bool:
+    plain = options(plain_part(passed, kind))
+    return all(option in plain or option == NONE for option in options(passed))
+
+
+def _came_unseen(project: Project, function: Function, sites: list[CallSite], passed: bool) -> bool:
+    """Whether what the run showed came through a call that is not in sight."""
+    seen = project.seen(function)
+    hidden = not sites or any(s.opaque for s in sites) or bool(project.calls.escapes(function))
+    return bool(seen and seen.called_from_outside) or (hidden and not passed)
+
+
+def _goes_to_library(project: Project, function: Function) -> bool:
+    """A solver or `map` that is handed the function calls it with the same dicts."""
+    receivers = (project.called(tree.parent(use)) for use in project.calls.escapes(function))
+    return any(name and not name.startswith("numba.") for name in receivers)
+
+
+def _may_be_container(parameter: ast.arg, kind: type[Type]) -> bool:
+    """Not if every call uses it as no such container can be. This spares most type inference."""
+    return not any(_rules_out(read, kind) and always_runs(read) for read in reads_of(parameter))
+
+
+def _rules_out(read: ast.Name, kind: type[Type]) -> bool:
+    match tree.parent(read):
+        case ast.Attribute(attr=name):
+            return name in _ARRAY_ATTRIBUTES
+        case ast.BinOp(op=ast.Div() | ast.Pow()) | ast.UnaryOp(op=ast.USub()) | ast.Slice():
+            return True
+        case ast.Call(func=ast.Name(id="range" | "prange" | "float" | "int" | "abs")):
+            return True
+        case ast.Subscript(value=container, slice=index):
+            if container is not read:
+                return kind is not ListOf  # only a list can index an array
+            sliced = any(tree.find(index, ast.Slice)) and not any(tree.find(index, ast.Subscript))
+            by_pairs = isinstance(index, ast.Tuple)
+            return by_pairs if kind is ListOf else sliced or kind is SetOf
+        case ast.BinOp(op=ast.Add() | ast.Mult()):
+            return kind is not ListOf
+    return False
 
 
 def _is_sorted_by_type(argument: ast.expr) -> bool:

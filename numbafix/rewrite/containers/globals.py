@@ -56,7 +56,7 @@ def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: st
     name = f"_{found.name.rpartition('.')[2].strip('_')}_{suffix}"
     if name[: -len(suffix)].isupper():
         name = name.upper()
-    if module_of(binding) is not module_of(found.reads[0]):
+    if found.is_imported:
         return patch.names.define(
             name, "__NAME__ = " + value.replace("{}", found.name), found.reads[0]
         )
@@ -89,14 +89,17 @@ def pass_as_argument(patch: Patch, found: PlainGlobal, reason: str) -> None:
         functions += [
             caller for caller in dict.fromkeys(callers) if caller and caller not in functions
         ]
-    wanted = found.name.rpartition(".")[2].strip("_").lower()
-    names = {
-        f: patch.names.fresh(wanted, f.node.body[0], otherwise=f"{wanted}_table") for f in functions
-    }
+    patch.title = f"Pass `{found.name}` as an argument."
+    names = {function: local_name(patch, found, function) for function in functions}
     for read in found.reads:
         patch.replace(read, next(name for f, name in names.items() if f is function_of(read)))
     for function, name in names.items():
         _add_parameter(patch, found, function, name, names)
+
+
+def local_name(patch: Patch, found: PlainGlobal, function: Function) -> str:
+    wanted = found.name.rpartition(".")[2].strip("_").lower()
+    return patch.names.fresh(wanted, function.node.body[0], otherwise=f"{wanted}_table")
 
 
 def _add_parameter(
@@ -109,11 +112,7 @@ def _add_parameter(
     patch.edit_parameters(function, inserting(position, [name]))
     for site in sorted(patch.project.calls.to(function), key=lambda site: tree.end(site.call)):
         caller = function_of(site.call)
-        value = (
-            names[caller]
-            if caller in names and caller
-            else _spelled_at(patch.project, found, site.call)
-        )
+        value = (caller and names.get(caller)) or _spelled_at(patch.project, found, site.call)
         if site.opaque:
             raise Decline("a call hides its arguments behind `*`", site.call)
         if len(site.call.args) >= position:
@@ -125,18 +124,13 @@ def _add_parameter(
 
 def _spelled_at(project: Project, found: PlainGlobal, call: ast.Call) -> str:
     root = found.name.partition(".")[0]
-    if scope_of(call).lookup(root) is scope_of(found.reads[0]).lookup(root) and module_of(
-        call
-    ) is module_of(found.reads[0]):
+    variable, read = scope_of(call).lookup(root), found.reads[0]
+    if module_of(call) is module_of(read) and variable is scope_of(read).lookup(root):
         return found.name
     if isinstance(call.func, ast.Attribute) and project.names.origins(call.func):
         return f"{ast.unparse(call.func.value)}.{found.name}"
-    variable = scope_of(call).lookup(root)
-    if (
-        variable
-        and len(found.bindings) == 1
-        and project.names.of_binding(variable.bindings[0]) == found.bindings
-    ):
+    imported = project.names.of_binding(variable.bindings[0]) if variable else []
+    if len(found.bindings) == 1 and imported == found.bindings:
         return found.name
     raise Decline(
         f"`{found.name}` would have to be passed by a caller that does not import it", call

@@ -40,7 +40,9 @@ def __NAME__(rows, dtype):
 _TYPED_LIST = '''
 def __NAME__(items, item_type):
     """A list that Numba accepts. An empty one has to be told its type."""
-    return <numba.typed.List>(items) if items else <numba.typed.List>.empty_list(item_type)
+    if not items:
+        return <numba.typed.List>.empty_list(item_type)
+    return <numba.typed.List>(items)
 '''
 _TYPED_VIEWS = '''
 def __NAME__(arrays, array_type):
@@ -64,6 +66,13 @@ class ListForm:
     levels: int
     item: Type  # the innermost
     dtype: str | None = None  # where the data alone might give too narrow a one
+
+    def __str__(self) -> str:
+        if self.shape is Shape.ARRAY:
+            return "an array" if self.levels == 1 else f"a {self.levels}-D array"
+        if self.shape is Shape.ARRAY_ROWS:
+            return "a typed list of arrays"
+        return "a typed list" + " of typed lists" * (self.levels - 1)
 
     def is_array_at(self, depth: int) -> bool:
         return self.shape is Shape.ARRAY or (self.shape is Shape.ARRAY_ROWS and depth > 0)
@@ -168,9 +177,11 @@ def _for_unknown_items(
             f"the type of what `{name}` is given to hold is not known; --run would show it",
             usage.writes[0].node,
         )
-    if levels == 1 and not any(map(_is_looked_into, usage.items)) and not number_dtype(known):
+    looked_into = any(map(_is_looked_into, usage.items))
+    if levels == 1 and not looked_into and not number_dtype(known):
+        patch.assume(f"`{name}` is never empty, and its items have one type")
         return ListForm(Shape.TYPED, 1, UNKNOWN)
-    if any(map(_is_looked_into, usage.items)) or (options(known) and not number_dtype(known)):
+    if looked_into or (options(known) and not number_dtype(known)):
         raise Decline(f"what `{name}` holds is not known; --run would show it")
     patch.assume(f"`{name}` holds only numbers that fit in 64 bits")
     return ListForm(_shape(usage, rectangular), levels, known, "float64" if usage.writes else None)
@@ -210,11 +221,7 @@ def _overwrites_all(usage: Usage) -> bool:
     """Whether one assignment, in loops that count from 0, gives every item a new value."""
 
     def counts_from_zero(index: ast.expr) -> bool:
-        loops = (
-            [tree.parent(binding) for binding in reaching(index)]
-            if isinstance(index, ast.Name)
-            else []
-        )
+        loops = map(tree.parent, reaching(index) if isinstance(index, ast.Name) else ())
         ranges = [loop.iter for loop in loops if isinstance(loop, ast.For)]
         return len(ranges) == 1 and isinstance(ranges[0], ast.Call) and len(ranges[0].args) == 1
 
