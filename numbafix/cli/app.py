@@ -5,6 +5,7 @@ import contextlib
 import gc
 import io
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -18,9 +19,14 @@ from numbafix.cli.undo import undo
 from numbafix.cli.verify import verify
 from numbafix.model import NumbafixError
 from numbafix.report.text import indented
+from numbafix.report.wording import printable
 
 FAILED = 2
 INTERRUPTED = 130
+_HABITS = {
+    **dict.fromkeys(["--fix", "--write", "--in-place"], "`numbafix fix` writes the fixes."),
+    **dict.fromkeys(["--dry-run", "--check"], "`numbafix fix --diff` previews the fixes."),
+}
 
 EPILOG = """\b
 Examples:
@@ -76,7 +82,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         return int(numbafix.main(arguments, "numbafix", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.show()
+        _with_advice(error, arguments).show()
     except click.Abort:
         _complain("interrupted.")
         return INTERRUPTED
@@ -92,6 +98,22 @@ def run(arguments: Sequence[str]) -> int:
             "Please report this. Set NUMBAFIX_DEBUG=1 to see where it happened."
         )
     return FAILED
+
+
+def _with_advice(error: click.ClickException, arguments: Sequence[str]) -> click.ClickException:
+    """Habits from other tools. Click itself would offer `--run` for `--dry-run`."""
+    if isinstance(error, click.NoSuchOption) and error.option_name in _HABITS:
+        advice = _HABITS[error.option_name]
+        return click.UsageError(f"There is no {error.option_name}. {advice}", error.ctx)
+    first = arguments[0] if arguments else ""
+    if (
+        isinstance(error, click.UsageError)
+        and first not in numbafix.commands
+        and os.path.exists(first)
+    ):
+        advice = f"Name a command first, as in `numbafix check {shlex.quote(first)}`."
+        return click.UsageError(printable(advice), error.ctx)
+    return error
 
 
 def _complain(message: str) -> None:

@@ -4,11 +4,10 @@ from typing import Any
 
 import click
 
-from numbafix.cli import output
+from numbafix.cli import output, suggestions
 from numbafix.cli.options import Flags, project_options, rule_options
 from numbafix.cli.progress import ProgressBar
 from numbafix.migration import fixing
-from numbafix.report.summary import NextCommands
 
 EPILOG = """\b
 Examples:
@@ -32,10 +31,4 @@ def check(**given: Any) -> int:
     with ProgressBar() as progress:
         job = flags.open(progress)
         results = fixing.check(job, None if flags.run is None else flags.runs(job, flags.run))
-    run = () if flags.run else output.EXAMPLE_RUN
-    commands = NextCommands(
-        preview=flags.again("fix", "--diff"),
-        guided=None if flags.run else flags.again("check", *run),
-        verified_fix=flags.again("fix", *run, "--verify"),
-    )
-    return output.show(results, flags, NextCommands() if flags.piped else commands)
+    return output.show(results, flags, suggestions.after_check(job, flags, results))

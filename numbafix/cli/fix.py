@@ -1,21 +1,14 @@
 """`numbafix fix`."""
 
-import os
-import shlex
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
-from numbafix.cli import output
+from numbafix.cli import output, suggestions
 from numbafix.cli.interactive import Asker
 from numbafix.cli.options import SEARCH_FLAGS, Flags, project_options, rule_options, search_options
 from numbafix.cli.progress import ProgressBar
 from numbafix.migration import fixing
-from numbafix.migration.job import Job
-from numbafix.report.results import Results
-from numbafix.report.summary import NextCommands
 from numbafix.workspace.journal import Journal
 
 EPILOG = """\b
@@ -50,7 +43,6 @@ def fix(diff: bool, interactive: bool, verify: bool, allow_unverified: bool, **g
     flags = Flags(**given)
     _require_consistent(flags, interactive, verify, allow_unverified)
     writing = not diff and not flags.piped
-    report = None
     with ProgressBar() as progress:
         job = flags.open(progress)
         if writing:
@@ -61,12 +53,10 @@ def fix(diff: bool, interactive: bool, verify: bool, allow_unverified: bool, **g
         job.project.confined = flags.piped and not diff
         fixer = fixing.Fixer(job, runs, consent, writing=writing, on_trial=verify)
         if verify:
-            from numbafix.migration.verifying import fix_verified
+            from numbafix.migration.withholding import fix_verified
 
             runs = runs or flags.runs(job, None)
-            results, report = fix_verified(
-                fixer, runs, flags.search(), allow_unverified=allow_unverified
-            )
+            results = fix_verified(fixer, runs, flags.search(), allow_unverified=allow_unverified)
         else:
             results = fixer.fix()
     if diff:
@@ -75,11 +65,9 @@ def fix(diff: bool, interactive: bool, verify: bool, allow_unverified: bool, **g
         click.echo(results.changes[0].after if results.changes else job.content, nl=False)
     else:
         fixing.write(job, results)
-    commands = NextCommands() if flags.piped else _next_commands(job, flags, results, writing)
+    commands = suggestions.after_fix(job, flags, results, written=writing)
     status = output.show(results, flags, commands, written=not diff, err=not writing)
-    if flags.emit_tests:
-        tests = report.emit_tests(flags.emit_tests) if report else []
-        output.announce_tests(tests, flags.emit_tests)
+    output.emit_tests(results, flags.emit_tests)
     return status
 
 
@@ -90,23 +78,3 @@ def _require_consistent(flags: Flags, interactive: bool, verify: bool, lenient: 
     used += ["allow_unverified"] if lenient else []
     if used and not verify:
         raise click.UsageError(f"--{used[0].replace('_', '-')} needs --verify.")
-
-
-def _next_commands(job: Job, flags: Flags, results: Results, written: bool) -> NextCommands:
-    run = () if flags.run or job.settings.run else output.EXAMPLE_RUN
-    verified_fix = flags.again("fix", *run, "--verify")
-    commands = NextCommands(
-        guided=None if flags.run else verified_fix, verified_fix=verified_fix, verify=verified_fix
-    )
-    if not written or not results.changes:
-        return commands
-    root = job.project.root
-    against = ("--against", os.path.relpath(Journal(root).originals))
-    within_reach = (found := Journal.find(Path.cwd())) is not None and found.root == root
-    edited_elsewhere = any(change.path not in job.only for change in results.changes)
-    scope = replace(flags, paths=(os.path.relpath(root),)) if edited_elsewhere else flags
-    return replace(
-        commands,
-        verify=scope.again("verify", *against, *run, rules=False),
-        undo=shlex.join(["numbafix", "undo", *([] if within_reach else [os.path.relpath(root)])]),
-    )

@@ -113,6 +113,12 @@ def _version(context: click.Context, _: click.Parameter, value: str | None) -> V
         raise click.BadParameter(str(error)) from None
 
 
+def _seconds(context: click.Context, _: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value <= 1e6:  # A `FloatRange` would let `nan` pass.
+        raise click.BadParameter("expected more than 0 seconds, and at most a million.")
+    return value
+
+
 def _report_file(context: click.Context, _: click.Parameter, file: Path | None) -> Path | None:
     if file and file.suffix.lower() != ".md":  # `--report main.py` must not overwrite the source
         raise click.BadParameter("name a Markdown file, such as report.md.")
@@ -141,8 +147,6 @@ def _rule_list(flag: str, description: str) -> Callable[[Any], Any]:
     )
 
 
-_SECONDS = click.FloatRange(0, 1e6, min_open=True)
-
 project_options = _all_of(
     click.argument("paths", nargs=-1, type=click.Path(readable=False, allow_dash=True)),
     click.option(
@@ -153,9 +157,10 @@ project_options = _all_of(
     ),
     click.option(
         "--run-timeout",
-        type=_SECONDS,
+        type=float,
+        callback=_seconds,
         metavar="SECONDS",
-        help="Stop the command after this long, and use what it showed.",
+        help="Stop the command after this long, and use what it showed.  [default: 120]",
     ),
     click.option(
         "--python",
@@ -192,7 +197,12 @@ rule_options = _all_of(
         type=click.Path(dir_okay=False, readable=False),
         help="Read standard input as if it were this file.",
     ),
-    click.option("--output-format", type=click.Choice(FORMATS), default="text"),
+    click.option(
+        "--output-format",
+        type=click.Choice(FORMATS),
+        default="text",
+        help="How to print the findings.  [default: text]",
+    ),
 )
 
 search_options = _all_of(
@@ -201,10 +211,14 @@ search_options = _all_of(
         "--max-examples",
         type=click.IntRange(1),
         metavar="N",
-        help="How many inputs to try on each function.",
+        help="How many inputs to try on each function, 100 by default.",
     ),
     click.option(
-        "--timeout", type=_SECONDS, metavar="SECONDS", help="Bound the search for differences."
+        "--timeout",
+        type=float,
+        callback=_seconds,
+        metavar="SECONDS",
+        help="Bound the search for differences.  [default: 120]",
     ),
     click.option(
         "--rtol", type=click.FloatRange(0), metavar="X", help="Relative tolerance for floats."

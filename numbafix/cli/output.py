@@ -15,8 +15,6 @@ from numbafix.report.wording import counted, printable
 from numbafix.rule import all_rules
 from numbafix.workspace import atomic
 
-EXAMPLE_RUN = ("--run", "python your_script.py")
-
 
 def echo(lines: Iterable[str], *, err: bool = False) -> None:
     _write("".join(f"{line}\n" for line in lines), err=err)
@@ -44,7 +42,10 @@ def save_report(results: Results, flags: Flags) -> None:
         atomic.replace(flags.report.resolve(), markdown.render(results).encode())
 
 
-def announce_tests(files: Sequence[Path], folder: Path) -> None:
+def emit_tests(results: Results, folder: Path | None) -> None:
+    if folder is None:
+        return
+    files = results.verification.emit_tests(folder) if results.verification else []
     written = f"Wrote {counted(len(files), 'test file')} to {folder}."
     empty = "No tests were written, since no function was compared."
     echo([printable(written) if files else empty], err=True)

@@ -17,9 +17,14 @@ from numbafix.workspace.settings import require_known
 UNREADABLE_EXPLAINED = """\
 A file could not be opened, decoded or parsed, or is over the size limit, so it was not checked.
 It is left as it is. This is no rule that can be ignored: pass the file by with --exclude."""
+EPILOG = """\b
+Examples:
+  numbafix rule lists
+  numbafix rule nested-list-argument
+"""
 
 
-@click.command()
+@click.command(epilog=EPILOG)
 @click.argument("name", required=False, shell_complete=complete_rule)
 def rule(name: str | None) -> int:
     """List the rules, or explain one.

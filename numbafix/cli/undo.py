@@ -11,8 +11,14 @@ from numbafix.model import NumbafixError
 from numbafix.report.wording import counted, printable
 from numbafix.workspace.journal import Journal, Undone
 
+EPILOG = """\b
+Examples:
+  numbafix undo
+  numbafix undo ../study
+"""
 
-@click.command()
+
+@click.command(epilog=EPILOG)
 @click.argument("folder", default=".", type=click.Path(exists=True, path_type=Path))
 def undo(folder: Path) -> int:
     """Restore what the last `fix` wrote.

@@ -7,10 +7,8 @@ import click
 from numbafix.cli import output
 from numbafix.cli.options import Flags, project_options, search_options
 from numbafix.cli.progress import ProgressBar
-from numbafix.report import data, summary
-from numbafix.report.results import Status
+from numbafix.report import data, text
 
-EXIT_STATUS = {Status.VERIFIED: 0, Status.REFUTED: 1, Status.UNVERIFIED: 3}
 EPILOG = """\b
 Examples:
   numbafix verify --run "pytest tests"
@@ -30,14 +28,19 @@ Exits with 0 if verified, 1 if refuted and 3 if unverified.
 )
 @project_options
 @search_options
-@click.option("--output-format", type=click.Choice(["text", "json"]), default="text")
+@click.option(
+    "--output-format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="How to print the verdicts.  [default: text]",
+)
 def verify(against: str, **given: Any) -> int:
     """Test that a rewrite computes what the original did.
 
     Each changed function in PATHS is compiled, and compared with the original, run as plain
     Python, on generated inputs. This runs your code, in a temporary copy; it is no sandbox.
     """
-    from numbafix.migration.verifying import compare
+    from numbafix.migration.comparing import compare
 
     flags = Flags(**given)
     if flags.piped:
@@ -45,13 +48,12 @@ def verify(against: str, **given: Any) -> int:
     with ProgressBar() as progress:
         job = flags.open(progress)
         runs = flags.runs(job, job.settings.run if flags.run is None else flags.run)
-        results, report = compare(job, runs, against, flags.search())
+        results = compare(job, runs, against, flags.search())
     assert results.verification
     if flags.output_format == "json":
         click.echo(data.render(results), nl=False)
     else:
-        output.echo(summary.verification(results, results.verification))
+        output.echo(text.verification(results, results.verification))
     output.save_report(results, flags)
-    if flags.emit_tests:
-        output.announce_tests(report.emit_tests(flags.emit_tests), flags.emit_tests)
-    return EXIT_STATUS[results.verification.status]
+    output.emit_tests(results, flags.emit_tests)
+    return results.verification.exit_status

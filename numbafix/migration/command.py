@@ -12,6 +12,7 @@ from numbafix.workspace.discovery import SUFFIXES
 from numbafix.workspace.project import is_notebook
 
 _NOTEBOOK_RUNNERS = {"nbconvert", "papermill", "jupyter", "--nbmake", "--nbval", "--nbval-lax"}
+_INTERPRETER = re.compile(r"python[\d.]*")
 _WORD = re.compile(r"""(?:[^\s'";&|<>]|'[^']*'|"[^"]*")+""")
 
 
@@ -27,10 +28,12 @@ def runner_for(job: Job, command: str | None, seconds: float | None = None) -> R
     if not command.strip():
         raise NumbafixError('--run needs a command, such as "python train.py".')
     words = _words(command)
+    if len(words) == 1 and _INTERPRETER.fullmatch(words[0]):
+        raise NumbafixError('--run: quote the whole command, as in --run "python train.py".')
     if _NOTEBOOK_RUNNERS.intersection(map(os.path.basename, words)):
         raise NumbafixError("--run: name the notebook itself, as in `--run analysis.ipynb`.")
     if len(words) == 1 and words[0].endswith(SUFFIXES):
-        command = f"{shlex.quote(job.python)} {command}"
+        command = f"python {command}"
     here = Path.cwd()
     named = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in job.paths]))
     candidates = [folder for folder in (here, named, root) if folder.is_relative_to(root)]
@@ -40,7 +43,7 @@ def runner_for(job: Job, command: str | None, seconds: float | None = None) -> R
         notebook = Path(words[0] if os.path.exists(words[0]) else folder / words[0]).resolve()
         if not notebook.is_relative_to(root) or not notebook.is_file():
             raise NumbafixError(f"--run: {words[0]} is no notebook of the project in {root}.")
-        folder, command = notebook.parent, shlex.join([job.python, notebook.name])
+        folder, command = notebook.parent, shlex.join(["python", notebook.name])
     elif not here.is_relative_to(root):
         command = _WORD.sub(lambda match: _anchored(match[0], folder), command)
     return Runner(root, job.python, command, limits, job.project.relative(folder))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from numbafix.engine import Engine
 from numbafix.migration.blame import Identity, Step, identity
 from numbafix.migration.job import Job
 from numbafix.model import Finding, Fix, FunctionKey, Severity
 from numbafix.observations import Observations
 from numbafix.report.results import Change, Results
+from numbafix.report.wording import clause, counted
 from numbafix.workspace.cells import original_line, prefix_width
 from numbafix.workspace.journal import Journal
 from numbafix.workspace.project import is_notebook
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numbafix.migration.runs import Runs
 
 MAX_ROUNDS = 6  # Each round shows the compiler's next objection; more than three is rare.
+MAX_NAMED = 5
 FALLBACK_RULE = "object-mode-fallback"
 Consent = Callable[[Finding, Mapping[str, str]], bool]
 
@@ -32,14 +33,15 @@ class Attempt:
     observations: Observations
     steps: list[Step] = field(default_factory=list)
     remaining: Sequence[Finding] = ()
+    guided: bool = False
 
 
 def check(job: Job, runs: Runs | None = None) -> Results:
     texts = job.project.texts
     observations = runs.observed(texts) if runs else Observations()
     job.progress("Checking")
-    found = Engine(job.options).check(texts, observations, job.only)
-    return results_of(job, Attempt(texts, observations, remaining=found))
+    found = job.engine.check(texts, observations, job.only)
+    return results_of(job, Attempt(texts, observations, remaining=found, guided=bool(runs)))
 
 
 @dataclass
@@ -51,9 +53,6 @@ class Fixer:
     on_trial: bool = False  # Fixes with an assumption apply too, for the verifier to judge.
     withheld: dict[Identity, str] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self._engine = Engine(self.job.options)
-
     def fix(self) -> Results:
         return results_of(self.job, self.attempt())
 
@@ -62,20 +61,25 @@ class Fixer:
         texts = self.job.project.texts
         if self.runs is None:
             return self._advance(Attempt(texts, Observations()))
-        start = current = Attempt(texts, self.runs.observed(texts))
+        start = current = Attempt(texts, self.runs.observed(texts), guided=True)
+        refused: dict[FunctionKey, str] = {}
         for _ in range(MAX_ROUNDS):
             following = self._harmless_advance(current, self.runs)
-            given_up = current.observations.interpreted | _left_to_interpreter(following)
+            refused |= _refused_lines(current)  # Later ones are those that no rule could mend.
+            given_up = current.observations.interpreted.union(_left_to_interpreter(following))
             if given_up != current.observations.interpreted:
                 # Edits that were meant to make these functions compile would be litter.
                 knowing = replace(start.observations, interpreted=given_up)
                 following = self._harmless_advance(replace(start, observations=knowing), self.runs)
             if following.texts == current.texts:
-                return following
+                break
             observed = replace(self.runs.observed(following.texts), interpreted=given_up)
             current = replace(following, observations=observed)
-        found = self._engine.check(current.texts, current.observations, self.job.only)
-        return replace(current, remaining=[self._explained(f, current.texts) for f in found])
+        else:
+            found = self.job.engine.check(current.texts, current.observations, self.job.only)
+            remaining = [self._explained(finding, current.texts) for finding in found]
+            following = replace(current, remaining=remaining)
+        return replace(following, steps=[_with_cause(step, refused) for step in following.steps])
 
     def stands_alone(self, fix: Fix) -> bool:
         """Whether it applies without a verdict."""
@@ -118,10 +122,10 @@ class Fixer:
             return self.consent is None or self.consent(finding, texts)
 
         self.job.progress("Rewriting")
-        outcome = self._engine.fix(current.texts, current.observations, self.job.only, accept)
+        outcome = self.job.engine.fix(current.texts, current.observations, self.job.only, accept)
         steps = [*current.steps, *(accepted[finding] for finding in outcome.applied)]
         remaining = [self._explained(finding, outcome.texts) for finding in outcome.remaining]
-        return Attempt(outcome.texts, current.observations, steps, remaining)
+        return replace(current, texts=outcome.texts, steps=steps, remaining=remaining)
 
     def _explained(self, finding: Finding, texts: Mapping[str, str]) -> Finding:
         if not finding.fix:
@@ -136,10 +140,29 @@ def _left_to_interpreter(attempt: Attempt) -> set[FunctionKey]:
     return {f.function for f in findings if f.rule == FALLBACK_RULE and f.function}
 
 
+def _refused_lines(attempt: Attempt) -> dict[FunctionKey, str]:
+    return {
+        each.function: "".join(attempt.texts[each.path].split("\n")[each.line - 1 : each.line])
+        for each in attempt.observations.rejections
+        if each.path in attempt.texts
+    }
+
+
+def _with_cause(step: Step, refused: Mapping[FunctionKey, str]) -> Step:
+    """Tells the user which line to mend, if the function is to be compiled after all."""
+    finding = step.finding
+    line = refused.get(finding.function, "").strip() if finding.function else ""
+    if finding.rule != FALLBACK_RULE or not line or line.startswith(("def ", "@")):
+        return step
+    fix = replace(step.fix, note=f"{step.fix.note or ''}\nNumba refuses `{line}`.".strip())
+    return replace(step, finding=replace(finding, fix=fix), fix=fix)
+
+
 def results_of(job: Job, attempt: Attempt) -> Results:
     project = job.project
     findings = [*project.problems(), *map(_as_written, attempt.remaining)]
     elsewhere, silenced = _unreported_rejections(job, attempt)
+    failure = attempt.observations.failure
     return Results(
         locate=project.locate,
         texts=attempt.texts,
@@ -150,9 +173,38 @@ def results_of(job: Job, attempt: Attempt) -> Results:
             Change(path, project.documents[path].data, data)
             for path, data in project.encode(attempt.texts).items()
         ],
-        run_failure=attempt.observations.failure or next(iter(elsewhere), None),
-        notes=[*attempt.observations.notes, *silenced],
+        guided=attempt.guided,
+        interpreted=sorted(_left_to_interpreter(attempt)),
+        run_failure=_advised(failure, job) if failure else next(iter(elsewhere), None),
+        notes=[*attempt.observations.notes, *silenced, *_unreached(job, attempt)],
     )
+
+
+def _advised(failure: str, job: Job) -> str:
+    if "ModuleNotFoundError" in failure:
+        advice = f"It ran with {job.python}. Install the module there, or give --python."
+    else:
+        advice = "Whatever comes after that was not seen. Mend the command, and try again."
+    return f"{clause(failure)}\n{advice}"
+
+
+def _unreached(job: Job, attempt: Attempt) -> list[str]:
+    """A note on the jitted functions of which a run that reached others showed nothing."""
+    seen = attempt.observations.functions.keys() | attempt.observations.compiled
+    if not seen:
+        return []
+    project = job.engine.project(attempt.texts)
+    names = [
+        f"`{function.key.qualname}`"
+        for path in sorted(job.only & project.modules.keys())
+        for function in project.cpu_functions(project.modules[path])
+        if project.jits.decorating(function) and function.key not in seen
+    ]
+    if not names:
+        return []
+    listed = ", ".join(names[:MAX_NAMED]) + (", ..." if len(names) > MAX_NAMED else "")
+    missed = counted(len(names), "jitted function")
+    return [f"only the source was checked for {missed} that the run missed: {listed}"]
 
 
 def _unreported_rejections(job: Job, attempt: Attempt) -> tuple[list[str], list[str]]:

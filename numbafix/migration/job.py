@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from numbafix.engine import Engine
 from numbafix.model import NumbafixError
 from numbafix.options import Options
 from numbafix.rule import all_rules
 from numbafix.workspace import settings as stored
-from numbafix.workspace.discovery import find_root
+from numbafix.workspace.discovery import as_patterns, find_root
 from numbafix.workspace.environment import find_python, find_target
 from numbafix.workspace.project import ProjectFiles, existing
 from numbafix.workspace.settings import Settings
@@ -38,6 +40,7 @@ class Job:
     ) -> "Job":
         places = existing(paths) if content is None else [Path(paths[0]).resolve()]
         root = find_root(places)
+        given = replace(given, exclude=as_patterns(given.exclude, root, Path()))
         settings = merged(stored.load(root, rule_names()), given)
         python = find_python(root, settings.python)
         progress("Reading files")
@@ -46,6 +49,10 @@ class Job:
             project.refresh(project.relative(places[0]), content)
         options = options_for(settings, python)
         return cls(project, places, settings, options, python, progress, content)
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.options)
 
     @property
     def only(self) -> frozenset[str]:

@@ -1,12 +1,17 @@
 """The JSON report. Its keys are a public interface: add to them, but never change one."""
 
+from __future__ import annotations
+
 import json
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numbafix.model import Edit, Finding, Fix
-from numbafix.report.results import Results, Verdict, Verification
+from numbafix.report.results import Results
 from numbafix.source import Source
+
+if TYPE_CHECKING:
+    from numbafix.verify import FunctionVerdict, Report
 
 Json = dict[str, Any]
 
@@ -18,7 +23,7 @@ def render(results: Results) -> str:
         "fixed": [_applied(results, f, f.fix) for f in results.applied if f.fix],
         "changed_files": [results.place(change.path).path for change in results.changes],
         "verification": results.verification and _verification(results, results.verification),
-        "withheld": [_verdict(results, verdict) for verdict in results.rejected],
+        "withheld": [_verdict(results, entry.verdict) for entry in results.withheld],
         "run_failure": results.run_failure,
         "notes": list(results.notes),
     }
@@ -82,21 +87,21 @@ def _applied(results: Results, finding: Finding, fix: Fix) -> Json:
     }
 
 
-def _verification(results: Results, report: Verification) -> Json:
+def _verification(results: Results, report: Report) -> Json:
     return {
-        "verdict": report.status,
+        "verdict": report.verdict,
         "reason": report.reason or None,
-        "functions": [_verdict(results, verdict) for verdict in report.verdicts],
+        "functions": [_verdict(results, verdict) for verdict in report.functions],
         "notes": list(report.notes),
     }
 
 
-def _verdict(results: Results, verdict: Verdict) -> Json:
+def _verdict(results: Results, verdict: FunctionVerdict) -> Json:
     error = verdict.largest_error
     return {
-        "path": results.place(verdict.function.path).path,
-        "function": verdict.function.qualname,
-        "verdict": verdict.status,
+        "path": results.place(verdict.key.path).path,
+        "function": verdict.key.qualname,
+        "verdict": verdict.verdict,
         "reason": verdict.reason or None,
         "examples": verdict.examples,
         "changed_lines": verdict.changed_lines,

@@ -1,11 +1,14 @@
 """The report for a pull request: each change with its reason, its verdict and its speed."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from numbafix.model import Finding
 from numbafix.report.diff import unified
-from numbafix.report.results import Results, Status, Verdict
+from numbafix.report.results import Results, is_verified
 from numbafix.report.summary import by_rule
 from numbafix.report.wording import (
     advice,
@@ -18,6 +21,9 @@ from numbafix.report.wording import (
     sentence,
     subject,
 )
+
+if TYPE_CHECKING:
+    from numbafix.verify import FunctionVerdict
 
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&@#$!]")
@@ -43,13 +49,15 @@ def _blocks(results: Results) -> Iterator[str]:
     yield "# Numba migration"
     yield _overview(results)
     if rows := by_rule(results):
-        lines = (f"| `{r[0]}` | {r[1]} | {r[2]} | {r[3]} |" for r in rows)
+        lines = (f"| `{r.rule}` | {r.fixed} | {r.verified} | {r.left} |" for r in rows)
         yield "\n".join(["| rule | fixed | verified | left |", "| --- | --: | --: | --: |", *lines])
     yield from _section("Changes", (_change(results, finding) for finding in results.applied))
     if report := results.verification:
-        verdicts = [_verdict(results, verdict) for verdict in report.verdicts]
+        verdicts = [_verdict(results, verdict) for verdict in report.functions]
         yield from _section("Verification", [*verdicts, *map(_item, report.notes)])
-    yield from _section("Withheld", (_verdict(results, verdict) for verdict in results.rejected))
+    yield from _section(
+        "Withheld", (_verdict(results, w.verdict) for w in results.withheld if not w.blocked)
+    )
     yield from _section("Left to do", (_left(results, finding) for finding in results.findings))
     yield from _section("The run", map(_item, filter(None, [results.run_failure, *results.notes])))
     if results.changes:
@@ -60,13 +68,15 @@ def _blocks(results: Results) -> Iterator[str]:
 
 def _overview(results: Results) -> str:
     report = results.verification
-    verdict = f"**{report.status if report else 'not verified'}**"
+    verdict = f"**{report.verdict if report else 'not verified'}**"
     reason = f" {prose(sentence(report.reason))}" if report and report.reason else ""
     if not results.changes:
         return f"The comparison ended as {verdict}.{reason}" if report else "No file was changed."
     done = f"{counted(len(results.applied), 'finding')} in {counted(len(results.changes), 'file')}"
-    if report and report.status is Status.VERIFIED:
+    if is_verified(report):
         reason = " Compiled, they agreed with the original as plain Python on the examples below."
+    if names := ", ".join(f"`{key.qualname}`" for key in results.interpreted):
+        reason += f" Left to the interpreter, and so not compiled: {prose(names)}."
     return f"numbafix fixed {done}. The changes are {verdict}.{reason}"
 
 
@@ -82,18 +92,18 @@ def _item(head: str, details: Iterable[str] = ()) -> str:
 
 def _change(results: Results, finding: Finding) -> str:
     assert finding.fix
-    verdicts = results.verification.verdicts if results.verification else ()
+    verdicts = results.verification.functions if results.verification else ()
     own = [
-        f"Verdict: {v.status}" + (f" ({evidence(v)})." if evidence(v) else ".")
+        f"Verdict: {v.verdict}" + (f" ({evidence(v)})." if evidence(v) else ".")
         for v in verdicts
-        if v.function == finding.function
+        if v.key == finding.function
     ]
     head = f"`{subject(results, finding)}`: {sentence(finding.fix.title)}"
     return _item(head, [f"Why (`{finding.rule}`): {finding.message}", *caveats(finding.fix), *own])
 
 
-def _verdict(results: Results, verdict: Verdict) -> str:
-    head = f"`{results.name(verdict.function)}`: {verdict.status}"
+def _verdict(results: Results, verdict: FunctionVerdict) -> str:
+    head = f"`{results.name(verdict.key)}`: {verdict.verdict}"
     item = _item(head, [evidence(verdict), *remarks(verdict)])
     if not verdict.counterexample:
         return item

@@ -1,17 +1,15 @@
 """All that a report can tell, as plain values."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from numbafix.model import Finding, FunctionKey, Severity
 
-
-class Status(StrEnum):
-    VERIFIED = "verified"
-    REFUTED = "refuted"
-    UNVERIFIED = "unverified"
+if TYPE_CHECKING:  # Importing the verifier would load Hypothesis for a mere `check`.
+    from numbafix.verify import FunctionVerdict, Report
 
 
 class Place(NamedTuple):
@@ -23,32 +21,19 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdict:
-    function: FunctionKey
-    status: Status
-    reason: str = ""
-    examples: int = 0
-    changed_lines: int = 0
-    lines_reached: int = 0
-    largest_error: float | None = None
-    speedup: float | None = None  # warm compiled code over the original as plain Python
-    counterexample: str = ""  # a call to paste, and both results
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Verification:
-    status: Status
-    verdicts: tuple[Verdict, ...] = ()
-    reason: str = ""
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Change:
     path: str
     before: bytes
     after: bytes
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """A verdict, and the findings whose fixes were dropped for it."""
+
+    verdict: FunctionVerdict
+    findings: Sequence[Finding]
+    blocked: bool  # Another error keeps the function from compiling: no fault of these fixes.
 
 
 @dataclass(frozen=True)
@@ -59,8 +44,10 @@ class Results:
     findings: Sequence[Finding] = ()
     applied: Sequence[Finding] = ()
     changes: Sequence[Change] = ()
-    verification: Verification | None = None  # of exactly `changes`
-    rejected: Sequence[Verdict] = ()  # the verdicts for which fixes were withheld
+    verification: Report | None = None  # of exactly `changes`
+    withheld: Sequence[Withheld] = ()
+    guided: bool = False  # A command ran, and Numba compiled what it reached.
+    interpreted: Sequence[FunctionKey] = ()  # jitted functions that the fixes leave uncompiled
     run_failure: str | None = None
     notes: Sequence[str] = ()
 
@@ -73,3 +60,7 @@ class Results:
 
     def name(self, function: FunctionKey) -> str:
         return f"{self.place(function.path).path}: {function.qualname}"
+
+
+def is_verified(outcome: Report | FunctionVerdict | None) -> bool:
+    return outcome is not None and outcome.verdict == "verified"

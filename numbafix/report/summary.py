@@ -1,14 +1,17 @@
 """The end of a run: what was fixed, verified and left, and what to try next."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from click import style
 
-from numbafix.model import Severity
+from numbafix.model import Finding, Severity
 from numbafix.report import text
-from numbafix.report.results import Results, Status, Verification
+from numbafix.report.results import Results, is_verified
 from numbafix.report.wording import caveats, clause, counted, printable, sentence, subject
 
 
@@ -23,31 +26,82 @@ class NextCommands:
     undo: str | None = None
 
 
+class Tally(NamedTuple):
+    """The findings of one rule."""
+
+    rule: str
+    fixed: int
+    verified: int  # of those fixed
+    left: int
+
+
 def summary(results: Results, commands: NextCommands, *, written: bool) -> Iterator[str]:
     if results.applied:
-        yield from _applied(results, written)
-    if results.rejected:
-        yield style("Withheld after verification:", bold=True)
-        for verdict in results.rejected:
-            yield from text.verdict(results, verdict)
+        yield style("Fixed:" if written else "Would fix:", bold=True)
+        yield from _fixes(results, results.applied)
         yield ""
+    yield from _withheld(results)
     if results.verification and results.changes:
-        yield from verification(results, results.verification)
+        yield from text.verification(results, results.verification)
         yield ""
-    if len(rows := by_rule(results)) > 1:
-        yield from _table(results, rows)
-    yield from run_notes(results)
+    if len(tallies := by_rule(results)) > 1:
+        yield from _table(results, tallies)
+    yield from _run_notes(results)
     yield _totals(results, written)
     yield from map(printable, _next_steps(results, commands))
 
 
-def verification(results: Results, report: Verification) -> Iterator[str]:
-    reason = f" {printable(sentence(report.reason))}" if report.reason else ""
-    yield f"{style('Verdict:', bold=True)} {text.label(report.status)}.{reason}"
-    yield from text.verification(results, report)
+def by_rule(results: Results) -> list[Tally]:
+    report = results.verification
+    proven = {verdict.key for verdict in report.functions if is_verified(verdict)} if report else ()
+    fixed = Counter(finding.rule for finding in results.applied)
+    verified = Counter(
+        finding.rule
+        for finding in results.applied
+        if is_verified(report) or finding.function in proven
+    )
+    left = Counter(finding.rule for finding in results.findings)
+    return [Tally(rule, fixed[rule], verified[rule], left[rule]) for rule in sorted(fixed | left)]
 
 
-def run_notes(results: Results) -> Iterator[str]:
+def _fixes(results: Results, findings: Iterable[Finding]) -> Iterator[str]:
+    """Those of one function stand together, in the order in which they were made."""
+    entries = Counter(
+        (subject(results, f), f.fix.title, f.rule, tuple(caveats(f.fix)))
+        for f in sorted(findings, key=lambda finding: subject(results, finding))
+        if f.fix
+    )
+    for (where, title, rule, notes), number in entries.items():
+        repeats = f" ({number} places)" if number > 1 else ""
+        yield printable(f"  {where}: {title}{repeats} ") + style(f"[{rule}]", dim=True)
+        yield from text.indented(notes, " " * 6)
+
+
+def _withheld(results: Results) -> Iterator[str]:
+    """A blocked fix needs no counterexample: its finding names the error that is in the way."""
+    if at_fault := [entry for entry in results.withheld if not entry.blocked]:
+        yield style("Withheld after verification:", bold=True)
+    for entry in at_fault:
+        yield from _fixes(results, entry.findings)
+        yield from (f"  {line}" for line in text.verdict(results, entry.verdict))
+        yield ""
+
+
+def _table(results: Results, tallies: list[Tally]) -> Iterator[str]:
+    columns = {"fixed": "fixed", "verified": "verified", "left": "left"}
+    if not results.applied:
+        columns = {"found": "left"}
+    elif not results.verification:
+        del columns["verified"]
+    width = max(len(tally.rule) for tally in tallies)
+    yield style(f"  {'rule':{width}}" + "".join(f"{heading:>10}" for heading in columns), dim=True)
+    for tally in tallies:
+        numbers = (getattr(tally, name) for name in columns.values())
+        yield f"  {tally.rule:{width}}" + "".join(f"{number:>10}" for number in numbers)
+    yield ""
+
+
+def _run_notes(results: Results) -> Iterator[str]:
     for note in results.notes:
         yield from text.indented([f"Note: {clause(note)}"], "")
     if results.run_failure:
@@ -55,61 +109,24 @@ def run_notes(results: Results) -> Iterator[str]:
         yield from text.indented([sentence(results.run_failure)], "  ")
 
 
-def by_rule(results: Results) -> list[tuple[str, int, int, int]]:
-    """For each rule: how many findings were fixed, how many of those verified, how many left."""
-    report = results.verification or Verification(Status.UNVERIFIED)
-    proven = {verdict.function for verdict in report.verdicts if verdict.status is Status.VERIFIED}
-    fixed = Counter(finding.rule for finding in results.applied)
-    verified = Counter(
-        finding.rule
-        for finding in results.applied
-        if report.status is Status.VERIFIED or finding.function in proven
-    )
-    left = Counter(finding.rule for finding in results.findings)
-    return [(rule, fixed[rule], verified[rule], left[rule]) for rule in sorted(fixed | left)]
-
-
-def _applied(results: Results, written: bool) -> Iterator[str]:
-    yield style("Fixed:" if written else "Would fix:", bold=True)
-    entries = Counter(
-        (subject(results, f), f.fix.title, f.rule, tuple(caveats(f.fix)))
-        for f in results.applied
-        if f.fix
-    )
-    for (where, title, rule, notes), number in entries.items():
-        repeats = f" ({number} places)" if number > 1 else ""
-        yield printable(f"  {where}: {title}{repeats} ") + style(f"[{rule}]", dim=True)
-        yield from text.indented(notes, " " * 6)
-    yield ""
-
-
-def _table(results: Results, rows: list[tuple[str, int, int, int]]) -> Iterator[str]:
-    width = max(len(row[0]) for row in rows)
-    headings = {1: "fixed", 2: "verified", 3: "left"} if results.applied else {3: "found"}
-    yield style(f"  {'rule':{width}}" + "".join(f"{h:>10}" for h in headings.values()), dim=True)
-    for row in rows:
-        yield f"  {row[0]:{width}}" + "".join(f"{row[column]:>10}" for column in headings)
-    yield ""
-
-
 def _totals(results: Results, written: bool) -> str:
     counts = Counter(finding.severity for finding in results.findings)
     left = ", ".join(counted(counts[kind], kind) for kind in Severity if counts[kind])
+    if not results.files:
+        return "There are no Python files or notebooks to check."
     if not results.changes:
-        if not results.files:
-            return "There are no Python files or notebooks to check."
         return f"Checked {counted(results.files, 'file')}: {left or 'no findings'}."
     done = f"{counted(len(results.applied), 'finding')} in {counted(len(results.changes), 'file')}"
-    return f"{'Fixed' if written else 'Would fix'} {done}; {left or 'nothing'} left."
-
-
-def _run_may_help(results: Results) -> bool:
-    if results.rejected or any(
-        finding.declined and not finding.fix for finding in results.findings
-    ):
-        return True
-    idle = not results.findings and not results.changes
-    return idle and any("numba" in code for code in results.texts.values())
+    if left:
+        rest = f"{left} left"
+    elif results.guided and not results.run_failure:
+        rest = "nothing left"
+    else:
+        rest = "the source shows no more"
+    if results.interpreted:
+        functions = counted(len(results.interpreted), "function runs", "functions run")
+        rest += f", but {functions} in the interpreter"
+    return f"{'Fixed' if written else 'Would fix'} {done}; {rest}."
 
 
 def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
@@ -120,9 +137,19 @@ def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
     if (assuming := len(offered) - safe) and commands.verified_fix:
         fixes = counted(assuming, "fix that rests", "fixes that rest")
         yield f"Test and apply {fixes} on an assumption: {commands.verified_fix}"
-    elif commands.guided and _run_may_help(results):
-        yield f"A run shows types that the source does not: {commands.guided}"
+    if any(entry.blocked for entry in results.withheld) and commands.verified_fix:
+        yield f"Mend by hand what has no fix, then make the rest: {commands.verified_fix}"
+    verify = commands.verify if results.changes and not results.verification else None
+    if not results.guided and any("numba" in code for code in results.texts.values()):
+        yield _unseen(results)
+        if commands.guided and commands.guided != verify:
+            yield f"Let a run show them: {commands.guided}"
     if results.changes and commands.undo:
         yield f"Take the changes back: {commands.undo}"
-    if results.changes and not results.verification and commands.verify:
-        yield f"These changes are not verified. Verify them: {commands.verify}"
+    if verify:
+        yield f"These changes are not verified. Verify them: {verify}"
+
+
+def _unseen(results: Results) -> str:
+    what = "Only the changes were compiled" if results.verification else "Nothing was compiled"
+    return f"{what}, so there may be errors that the source does not show."

@@ -1,13 +1,16 @@
 """Findings and verdicts for a terminal. Colours are dropped when it is printed elsewhere."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from click import style
 
 from numbafix.model import Finding, Severity
-from numbafix.report.results import Results, Status, Verdict, Verification
+from numbafix.report.results import Results, is_verified
 from numbafix.report.wording import (
     advice,
     caveats,
@@ -18,13 +21,16 @@ from numbafix.report.wording import (
     sentence,
 )
 
-COLORS: dict[Severity | Status, str] = {
+if TYPE_CHECKING:
+    from numbafix.verify import FunctionVerdict, Report
+
+COLORS: dict[str, str] = {
     Severity.ERROR: "red",
     Severity.WARNING: "yellow",
     Severity.HINT: "cyan",
-    Status.VERIFIED: "green",
-    Status.REFUTED: "red",
-    Status.UNVERIFIED: "yellow",
+    "verified": "green",
+    "refuted": "red",
+    "unverified": "yellow",
 }
 _EXCERPT_WIDTH = 160
 
@@ -40,22 +46,32 @@ def concise(results: Results) -> str:
     )
 
 
-def verification(results: Results, report: Verification) -> Iterator[str]:
-    for item in report.verdicts:
-        yield from verdict(results, item)
-    for note in report.notes:
-        yield from indented([sentence(note)], "  ")
+def verification(results: Results, report: Report) -> Iterator[str]:
+    heading = "Verdict on the other fixes:" if results.withheld else "Verdict:"
+    reason = f" {printable(sentence(report.reason))}" if report.reason else ""
+    yield f"{style(heading, bold=True)} {label(report.verdict)}.{reason}"
+    # Imports and callers have no examples of their own, and all the same reason.
+    alike: dict[str, list[str]] = {}
+    for item in report.functions:
+        if is_verified(item) and not evidence(item) and not item.notes:
+            alike.setdefault(item.reason, []).append(results.name(item.key))
+        else:
+            yield from verdict(results, item)
+    for reason, names in alike.items():
+        yield f"  {label('verified')} {printable(', '.join(names))}"
+        yield from indented([sentence(reason)], " " * 6)
+    yield from indented(map(sentence, report.notes), "  ")
 
 
-def verdict(results: Results, item: Verdict) -> Iterator[str]:
+def verdict(results: Results, item: FunctionVerdict) -> Iterator[str]:
     size = evidence(item)
-    name = printable(results.name(item.function))
-    yield f"  {label(item.status)} {name}" + (f" ({size})" if size else "")
+    name = printable(results.name(item.key))
+    yield f"  {label(item.verdict)} {name}" + (f" ({size})" if size else "")
     yield from indented(map(sentence, remarks(item)), " " * 6)
     yield from indented([item.counterexample], " " * 8)
 
 
-def label(kind: Severity | Status) -> str:
+def label(kind: str) -> str:
     return style(kind, fg=COLORS[kind], bold=True)
 
 
@@ -80,7 +96,7 @@ def _finding(results: Results, finding: Finding) -> Iterator[str]:
         yield from indented(advice(finding), "  ")
     else:
         kind = "Fix" if finding.fix.safe else "Fix, with --verify or --unsafe-fixes"
-        yield f"  {style(kind + ':', fg='green')} {printable(finding.remedy)}"
+        yield f"  {style(kind + ':', fg='green')} {printable(finding.fix.title)}"
         yield from indented(caveats(finding.fix), "  ")
 
 

@@ -1,9 +1,15 @@
 """Phrases that several formats share, and the escaping of users' text for a terminal."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from numbafix.model import Finding, Fix
-from numbafix.report.results import Results, Status, Verdict
+from numbafix.report.results import Results, is_verified
+
+if TYPE_CHECKING:
+    from numbafix.verify import FunctionVerdict
 
 # Control characters, line separators, bidirectional overrides and undecodable bytes of file names.
 _UNPRINTABLE = re.compile(
@@ -65,7 +71,7 @@ def subject(results: Results, finding: Finding) -> str:
     return results.name(finding.function) if finding.function else results.place(finding.path).path
 
 
-def evidence(verdict: Verdict) -> str:
+def evidence(verdict: FunctionVerdict) -> str:
     parts = [counted(verdict.examples, "example")] if verdict.examples else []
     if verdict.examples and verdict.changed_lines:
         parts.append(f"{verdict.lines_reached} of {verdict.changed_lines} changed lines reached")
@@ -76,9 +82,9 @@ def evidence(verdict: Verdict) -> str:
     return ", ".join(parts)
 
 
-def remarks(verdict: Verdict) -> list[str]:
+def remarks(verdict: FunctionVerdict) -> list[str]:
     """Where examples agreed, their number says all that the reason would."""
-    evident = verdict.status is Status.VERIFIED and verdict.examples
+    evident = is_verified(verdict) and verdict.examples
     return list(filter(None, ["" if evident else verdict.reason, *verdict.notes]))
 
 

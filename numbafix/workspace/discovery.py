@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -63,6 +64,22 @@ def matcher(patterns: Iterable[str]) -> Matcher:
             continue  # as Git does
     spec = GitIgnoreSpec(valid)
     return lambda path: spec.check_file(path).include
+
+
+def as_patterns(entries: Iterable[str], root: Path, base: Path) -> tuple[str, ...]:
+    """The entries, each with one more pattern if it is a path from `base`.
+
+    As patterns of `.gitignore`, `./old`, `/home/me/old` and `src\\old` silently match nothing.
+    """
+    patterns = []
+    for entry in entries:
+        patterns.append(entry)
+        path = entry if "/" in entry else re.sub(r"\\(?=[\w.*])", "/", entry)
+        place = Path(os.path.abspath(base / path))
+        is_path = path.startswith(("./", "../")) or ("/" in path[:-1] and os.path.exists(place))
+        if is_path and place != root and place.is_relative_to(root):
+            patterns.append(f"/{place.relative_to(root).as_posix()}")
+    return tuple(patterns)
 
 
 def walk(

@@ -21,6 +21,7 @@ _LIBRARIES = (
 def find_python(root: Path, wanted: str | None = None) -> str:
     """`wanted`, or the project's or the active environment if it has Numba, or else our own."""
     if wanted:
+        wanted = os.path.expanduser(wanted)  # A shell leaves `--python=~/env` as it is.
         found = _interpreter(Path(wanted)) if os.path.isdir(wanted) else shutil.which(wanted)
         if not found:
             raise NumbafixError(f"{wanted} is neither a Python interpreter nor an environment.")

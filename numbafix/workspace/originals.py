@@ -44,9 +44,12 @@ def _from_git(root: Path, revision: str) -> tuple[dict[str, bytes], tuple[str, .
     try:
         tree = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     except NumbafixError as error:
+        saved = Journal(root).originals
+        example = f", such as {os.path.relpath(saved)} for the last fix" if saved.is_dir() else ""
+        cause = " (there is no repository)" if "not a git repo" in str(error) else f" ({error})"
         raise NumbafixError(
-            f"{revision} is neither a folder nor a Git revision of {root} ({error}). "
-            "Name the original with --against."
+            f"{revision} is neither a folder nor a Git revision of {root}{cause}.\n"
+            f"Name the original with --against{example}."
         ) from None
     blobs, opaque = {}, []
     for entry in filter(None, _git(root, "ls-tree", "-rz", tree.decode().strip()).split(b"\0")):

@@ -1,5 +1,6 @@
 """Reads `[tool.numbafix]`, and checks it as strictly as the command line is checked."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 
 from numbafix.model import NumbafixError
 from numbafix.options import Version
+from numbafix.workspace.discovery import as_patterns
 
 
 @dataclass(frozen=True)
@@ -95,13 +97,13 @@ def parse(
         return names
 
     def interpreter(value: object) -> str:
-        name = _string(value)
+        name = os.path.expanduser(_string(value))
         return str(root / name) if "/" in name or (root / name).exists() else name
 
     readers: dict[str, Callable[[object], Any]] = {
         "select": rules,
         "ignore": rules,
-        "exclude": _strings,
+        "exclude": lambda value: as_patterns(_strings(value), root, root),
         "unsafe-fixes": _boolean,
         "target-numba": parse_version,
         "python": interpreter,

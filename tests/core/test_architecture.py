@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "running": VALUES | {"runtime"},
     "verify": VALUES | {"analysis", "running", "runtime"},
     "workspace": VALUES,
-    "report": VALUES,
+    "report": VALUES | {"verify"},  # for its types only
     "migration": VALUES | {"rule", "engine", "running", "verify", "workspace", "report"},
     "lsp": VALUES | {"rule", "engine", "migration", "workspace", "report"},
     "cli": VALUES | {"rule", "engine", "verify", "migration", "workspace", "report", "lsp"},

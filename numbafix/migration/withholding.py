@@ -1,0 +1,112 @@
+"""`fix --verify`: drops fixes until the verifier accepts exactly what is to be written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from numbafix.migration.blame import Step, identity, suspects
+from numbafix.migration.fixing import Attempt, Fixer, results_of
+from numbafix.migration.runs import Runs
+from numbafix.model import Finding, Severity
+from numbafix.report.results import Results, Withheld
+from numbafix.verify import FunctionVerdict, Report, Settings, Verdict
+
+
+@dataclass(frozen=True)
+class _Objection:
+    """Fixes to drop, and why."""
+
+    steps: Sequence[Step]
+    reason: str
+    verdict: FunctionVerdict | None
+    blocker: Finding | None = None  # an error that is still there with these fixes
+    blocker_text: str = ""  # of the file in which `blocker` was found
+
+
+def fix_verified(
+    fixer: Fixer, runs: Runs, settings: Settings, *, allow_unverified: bool
+) -> Results:
+    upheld: list[_Objection] = []
+    while True:  # Each turn withholds at least one more fix.
+        attempt = fixer.attempt()
+        changed = fixer.job.project.encode(attempt.texts)
+        report = runs.verified(attempt.texts, settings) if changed else None
+        objections = list(_objections(fixer, report, attempt, allow_unverified)) if report else []
+        if not objections:
+            break
+        upheld += objections
+        for objection in objections:
+            for step in objection.steps:
+                fixer.withheld.setdefault(identity(step.finding), objection.reason)
+    attempt = replace(attempt, remaining=[*attempt.remaining, *_uncovered(upheld, attempt)])
+    withheld = [
+        Withheld(each.verdict, [step.finding for step in each.steps], each.blocker is not None)
+        for each in upheld
+        if each.verdict
+    ]
+    return replace(results_of(fixer.job, attempt), verification=report, withheld=withheld)
+
+
+def _objections(
+    fixer: Fixer, report: Report, attempt: Attempt, allow_unverified: bool
+) -> Iterator[_Objection]:
+    if report.verdict is Verdict.VERIFIED:
+        return
+    tolerated = report.verdict is Verdict.UNVERIFIED and allow_unverified
+    # Refutations come first: once those fixes are gone, the other verdicts may change.
+    worst: list[FunctionVerdict | None] = [
+        verdict for verdict in report.functions if verdict.verdict is report.verdict
+    ]
+    for verdict in worst or [None]:
+        blamed = suspects(verdict.key, attempt.steps) if verdict else attempt.steps
+        assuming = [step for step in blamed if not fixer.stands_alone(step.fix)]
+        if not (steps := assuming or ([] if tolerated else blamed)):
+            continue
+        if verdict and (blocker := _blocker(verdict, attempt)):
+            reason = f"even with this fix, `{verdict.key.qualname}` does not compile. "
+            text = attempt.texts[blocker.path]
+            yield _Objection(steps, reason + blocker.message, verdict, blocker, text)
+        else:
+            where = f" in `{verdict.key.qualname}`" if verdict else ""
+            cause = verdict.reason if verdict else report.reason
+            reason = f"the rewrite was {report.verdict}{where}" + (f": {cause}" if cause else "")
+            yield _Objection(steps, reason, verdict)
+
+
+def _blocker(verdict: FunctionVerdict, attempt: Attempt) -> Finding | None:
+    """The error for which Numba still refuses the function, if it does."""
+    places = {
+        (r.path, r.line) for r in attempt.observations.rejections if r.function == verdict.key
+    }
+    errors = [f for f in attempt.remaining if f.severity is Severity.ERROR] if places else []
+    at_the_place = (f for f in errors if (f.path, f.line) in places)
+    return next(at_the_place, None) or next((f for f in errors if f.function == verdict.key), None)
+
+
+def _uncovered(upheld: Sequence[_Objection], final: Attempt) -> Iterator[Finding]:
+    """Errors that Numba reached only with a fix that is now withheld, in the final text."""
+    reported = set(map(identity, final.remaining))
+    for objection in upheld:
+        blocker = objection.blocker
+        waiting = any(identity(step.finding) in reported for step in objection.steps)
+        if not blocker or not waiting or identity(blocker) in reported:
+            continue
+        shift = _shift(objection.blocker_text, final.texts[blocker.path], blocker.line)
+        if shift is not None:
+            reported.add(identity(blocker))
+            yield replace(
+                blocker,
+                line=blocker.line + shift,
+                end_line=blocker.end_line + shift,
+                message=f"{blocker.message}\nNumba gets this far once the withheld fix is made.",
+                fix=None,
+            )
+
+
+def _shift(old: str, new: str, line: int) -> int | None:
+    """How far a line of `old` has moved in `new`. None if it is not there."""
+    matcher = SequenceMatcher(None, old.split("\n"), new.split("\n"))
+    blocks = matcher.get_matching_blocks()
+    return next((to - start for start, to, size in blocks if start < line <= start + size), None)
