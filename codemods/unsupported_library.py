@@ -46,6 +46,7 @@ EXAMPLE = Example(
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code calls a library that Numba cannot compile, such as pandas or `logging`.
 
+    The same goes for NumPy functions that Numba lacks, such as `np.einsum` and `np.polyfit`.
     The call has to move out of the function, or into a `with objmode` block; that is left to you.
     A bare `@jit` function of this kind only ever ran in object mode, and is made to run so again,
     as under `object-mode-fallback`.

@@ -71,6 +71,19 @@ TAKES_ONLY_ARRAYS = {
 }
 
 
+# A later Numba may compile more of NumPy, so nothing is claimed of it.
+KNOWN_NUMPY_SUPPORT = Releases("numba", until=(0, 69))
+# Not `fft`, which an add-on package teaches Numba, nor what `missing-numpy-function` replaces.
+NEVER_COMPILED = frozenset(
+    f"numpy.{name}"
+    for name in """apply_along_axis apply_over_axes block choose compress diag_indices einsum
+    fromfile fromfunction fromiter genfromtxt gradient histogram2d histogramdd inner ix_ lexsort
+    load loadtxt packbits piecewise polyfit polyval put_along_axis ravel_multi_index save savetxt
+    savez tensordot unpackbits linalg.multi_dot random.default_rng
+    random.multivariate_normal""".split()
+)
+
+
 def _removed(since: Version, until: Version = NEVER, **names: str) -> dict[str, Removal]:
     missing = Releases("numpy", since, until)
     return {f"numpy.{old}": Removal(missing, new) for old, new in names.items()}

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from numbafix import facts
 from numbafix.analysis.certainty import extended, remembered
 from numbafix.analysis.effects import reachable
 from numbafix.analysis.flow import sole_value
@@ -26,7 +27,9 @@ def foreign_call(project: Project, call: ast.Call) -> str | None:
     if name is None and isinstance(call.func, ast.Attribute):
         if _is_logger(project, call.func.value):
             name = f"logging.Logger.{call.func.attr}"
-    return name if name and name.startswith(_FOREIGN) and name not in extended(project) else None
+    lacking = name in facts.NEVER_COMPILED and facts.KNOWN_NUMPY_SUPPORT.include(project.target)
+    foreign = lacking or (name and name.startswith(_FOREIGN))
+    return name if foreign and name not in extended(project) else None
 
 
 @remembered

@@ -8,6 +8,7 @@ import warnings
 
 import numba
 import numpy as np
+from numba.core.registry import cpu_target
 
 
 def exists(name):
@@ -27,6 +28,12 @@ def compiles(expression):
     """Whether it compiles and runs, with a 3-D array as `a`."""
     function = eval(f"lambda a: {expression}", {"np": np})
     return numba.njit(function)(np.ones((2, 2, 2))) is not None
+
+
+def has_type(name):
+    """Whether compiled code can name it at all."""
+    cpu_target.target_context.refresh()
+    return bool(cpu_target.typing_context.resolve_value_type(pkgutil.resolve_name(name)))
 
 
 def answer(kind, text):

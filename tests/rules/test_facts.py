@@ -38,8 +38,11 @@ def claims(target):
     said = {
         FEATURES[name]: releases.include(target)
         for name, releases in vars(facts).items()
-        if isinstance(releases, facts.Releases)
+        if isinstance(releases, facts.Releases) and releases is not facts.KNOWN_NUMPY_SUPPORT
     }
+    for name in facts.NEVER_COMPILED if facts.KNOWN_NUMPY_SUPPORT.include(target) else ():
+        said["exists", name], said["has_type", name] = True, False
+    said["has_type", "numpy.linalg.solve"] = True
     for name in [*facts.TAKES_AXIS, "all", "max", "mean", "median", "prod", "std"]:
         said["compiles", f"np.{name}(a, axis=0)"] = facts.takes_axis(name, target)
     said["compiles", "a.sum(axis=0, keepdims=True)"] = False

@@ -1,0 +1,148 @@
+import ast
+from collections.abc import Iterator
+from functools import partial
+
+from numbafix.analysis import tree
+from numbafix.analysis.certainty import extended, typed_nodes
+from numbafix.analysis.modules import Module
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of, variable_of
+from numbafix.model import Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch, inserting
+from numbafix.rule import Example, Problem, rule
+
+DEQUE = "collections.deque"
+METHODS = ("append", "appendleft", "clear", "extend", "pop", "popleft")
+
+EXAMPLE = Example(
+    """
+    from collections import deque
+    from numba import njit
+
+    @njit
+    def steps(start, goal):
+        queue = deque([(start, 0)])
+        while queue:
+            value, taken = queue.popleft()
+            if value == goal:
+                return taken
+            queue.append((value + 1, taken + 1))
+            queue.append((value * 2, taken + 1))
+        return -1
+
+    print(steps(1, 20))
+    """,
+    """
+    from collections import deque
+    from numba import njit
+
+    @njit
+    def steps(start, goal):
+        queue = [(start, 0)]
+        head = 0
+        while head < len(queue):
+            value, taken = queue[head]
+            head += 1
+            if value == goal:
+                return taken
+            queue.append((value + 1, taken + 1))
+            queue.append((value * 2, taken + 1))
+        return -1
+
+    print(steps(1, 20))
+    """,
+)
+
+
+@rule("deque-queue", "python", Severity.ERROR, [EXAMPLE], stage=-1)
+def check(project: Project, module: Module) -> Iterator[Problem]:
+    """Compiled code makes a `collections.deque`.
+
+    Numba has none, so a list takes its place. The queue of a breadth-first search is read through
+    an index, which moves no items. Any other is changed at its front, which suits short queues.
+    """
+    for call in typed_nodes(project, module, ast.Call) if "collections" in module.words else ():
+        if project.called(call) == DEQUE and DEQUE not in extended(project):
+            message = "Numba does not support `collections.deque`."
+            yield Problem(call, message, "Use a list.", partial(to_list, call))
+
+
+def to_list(call: ast.Call, patch: Patch) -> None:
+    if call.keywords or call.args[1:] or any(isinstance(a, ast.Starred) for a in call.args):
+        raise Decline("a list has no `maxlen`")
+    uses = {read: use_of(patch.project, read) for read in reads_of_queue(call)}
+    if unknown := [read for read, use in uses.items() if use is None]:
+        raise Decline("it is used as more than a queue", unknown[0])
+    if search := search_loop(uses):
+        head = patch.names.fresh("head", call)
+        read_by_index(patch, search, head)
+        patch.after(tree.statement_of(call), f"{head} = 0")
+    else:
+        change_at_front(patch, uses)
+    items = patch.item(call.args[0]) if call.args else "[]"
+    fresh = not call.args or isinstance(call.args[0], ast.List | ast.ListComp)
+    patch.replace(call, items if fresh else f"{patch.names.of('builtins.list', call)}({items})")
+
+
+def reads_of_queue(call: ast.Call) -> list[ast.Name]:
+    targets = tree.assigned_targets(call) if isinstance(tree.parent(call), ast.Assign) else []
+    variable = variable_of(targets[0]) if len(targets) == 1 else None
+    if variable is None or len(variable.bindings) > 1 or variable.scope is not function_of(call):
+        raise Decline("it is not kept in a local variable of its own")
+    if any(function_of(read) is not variable.scope for read in variable.reads):
+        raise Decline("an inner function uses it")
+    return variable.reads
+
+
+def use_of(project: Project, read: ast.Name) -> str | None:
+    """A method's name, `test`, `len` or `item`; None for what a list would do otherwise."""
+    match holder := tree.parent(read):
+        case ast.Attribute(attr=method) if method in METHODS and tree.call_of(holder):
+            return method
+        case ast.Subscript(value=value, ctx=ast.Load()) if value is read:
+            return "item"
+        case ast.Call() if project.called(holder) == "builtins.len":
+            return "len"
+    return "test" if is_tested(read) else None
+
+
+def is_tested(node: ast.AST) -> bool:
+    holder = tree.parent(node)
+    if isinstance(holder, ast.BoolOp):
+        return is_tested(holder)
+    negated = isinstance(holder, ast.UnaryOp) and isinstance(holder.op, ast.Not)
+    return negated or getattr(holder, "test", None) is node
+
+
+def search_loop(uses: dict[ast.Name, str | None]) -> ast.While | None:
+    """`while queue: item = queue.popleft()`, if the queue is otherwise only added to."""
+    match [read for read, use in uses.items() if use not in ("append", "extend")]:
+        case [tested, taken] if uses[taken] == "popleft":
+            loop, first = tree.statement_of(tested), tree.statement_of(taken)
+            spellings = (tested.id, *(f"len({tested.id}){end}" for end in ("", " > 0", " != 0")))
+            if isinstance(loop, ast.While) and ast.unparse(loop.test) in spellings:
+                whole = isinstance(first, ast.Assign) and first.value is tree.call_of(
+                    tree.parent(taken)
+                )
+                return loop if whole and first is loop.body[0] else None
+    return None
+
+
+def read_by_index(patch: Patch, loop: ast.While, head: str) -> None:
+    taking = vars(loop.body[0])["value"]
+    queue = patch.text(taking.func.value)
+    patch.replace(loop.test, f"{head} < {patch.names.of('builtins.len', loop)}({queue})")
+    patch.replace(taking, f"{queue}[{head}]")
+    patch.after(loop.body[0], f"{head} += 1")
+    patch.note(f"`{queue}` now keeps the items that were taken from it.")
+
+
+def change_at_front(patch: Patch, uses: dict[ast.Name, str | None]) -> None:
+    # Innermost first: one call may be the argument of another.
+    for read in sorted(uses, key=tree.start, reverse=True):
+        method = {"popleft": "pop", "appendleft": "insert"}.get(uses[read] or "")
+        if method and (call := tree.call_of(tree.parent(read))):
+            patch.replace(call.func, f"{read.id}.{method}")
+            patch.edit_arguments(call, inserting(0, ["0"]))
+            patch.note(f"A change at the front of `{read.id}` now moves all of its items.")

@@ -1,0 +1,96 @@
+"""What Numba lacks, and a few lines can stand in for: some NumPy functions, and `deque`."""
+
+import pytest
+from programs import assert_declined, assert_fixed, check, with_kernel
+
+from numbafix.options import Target
+
+GRID = "np.arange(6.0).reshape(2, 3)"
+MODES = ("edge", "wrap", "reflect", "symmetric")
+
+
+@pytest.mark.parametrize(
+    ("result", "argument"),
+    [
+        (", ".join(f"np.pad(a, (k, 7), {mode!r})" for mode in MODES), "np.arange(3)"),
+        ("np.pad(a, k), np.pad(a, (0, k), constant_values=1.5)", "np.arange(3)"),
+        ("np.pad(a, k // 2), np.pad(a[:1], k, mode='reflect')", GRID),
+        ("np.meshgrid(a, a[:k] / 2), np.meshgrid(a[::2], a, indexing='ij')", "np.arange(3)"),
+        ("np.tile(a[0], k), int(np.unravel_index(a.argmax(), a.shape)[1])", GRID),
+    ],
+)
+def test_a_helper_gives_what_numpy_does(result, argument):
+    kernel = f"def f(a, k):\n    return {result}"
+    assert_fixed(with_kernel(kernel, f"print(*f({argument}, 2))"))
+
+
+@pytest.mark.parametrize(
+    ("result", "reason"),
+    [
+        ("np.pad(a, 1, 'mean')", "neither one number"),
+        ("np.pad(a, ((1, 2), (0, 0)))", "not known to be an integer"),
+        ("np.pad(a, 1, 'reflect', reflect_type='odd')", "options"),
+        ("np.tile(a, 2)", "not known to be a 1-D array"),
+        ("np.meshgrid(a[0], a[1], sparse=True)", "options"),
+    ],
+)
+def test_other_uses_are_declined(result, reason):
+    assert_declined(with_kernel(f"def f(a):\n    return {result}", f"f({GRID})"), reason)
+
+
+def test_a_function_without_a_helper_is_reported_for_known_releases_only():
+    program = with_kernel("def f(a):\n    return np.einsum('ii', a)", "")
+    assert [finding.rule for finding in check(program)] == ["unsupported-library"]
+    assert not check(program, target=Target(numba=(0, 99)))
+
+
+def with_deque(kernel, caller):
+    return "from collections import deque\n" + with_kernel(kernel, caller)
+
+
+def test_a_sliding_window_works_at_both_ends():
+    kernel = """
+        def maxima(x, width):
+            window = deque()
+            out = np.empty(len(x))
+            for i in range(len(x)):
+                while window and x[window[-1]] <= x[i]:
+                    window.pop()
+                window.append(i)
+                if window[0] <= i - width:
+                    window.popleft()
+                out[i] = x[window[0]]
+            return out
+    """
+    assert_fixed(with_deque(kernel, "print(maxima(np.sin(np.arange(9.0)), 3))"))
+
+
+def test_a_queue_is_restarted_and_keeps_later_fractions():
+    kernel = """
+        def halves(head):
+            total = 0.0
+            for start in range(3):
+                queue = deque([head + start])
+                while len(queue) > 0:
+                    value = queue.popleft()
+                    total += value
+                    if value > 1:
+                        queue.append(value / 2)
+            turned = deque(range(3))
+            turned.appendleft(turned.pop())
+            return total, turned.popleft()
+    """
+    assert_fixed(with_deque(kernel, "print(halves(5))"))
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("q = deque([n], maxlen=2); return q[0]", "maxlen"),
+        ("q = deque([n]); q.rotate(1); return q[0]", "more than a queue"),
+        ("q = deque([n]); return q", "more than a queue"),
+        ("q = deque([n]); return q or n", "more than a queue"),
+    ],
+)
+def test_a_deque_that_is_more_than_a_queue_is_declined(body, reason):
+    assert_declined(with_deque(f"def f(n):\n    {body}", "f(1)"), reason)
