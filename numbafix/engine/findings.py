@@ -1,0 +1,95 @@
+"""Runs one rule on one module, and makes findings of the problems that it yields."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from numbafix import facts
+from numbafix.analysis.modules import Module, UnparsableError
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_made_by, function_of, module_of
+from numbafix.model import Finding, Severity
+from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.patch import Patch
+from numbafix.rule import Problem, Rule
+
+UNREADABLE = "unreadable-file"
+
+_IGNORE = re.compile(r"#.*?\bnumbafix:\s*ignore(?:\[([^\]]*)\])?")
+
+
+def run_rule(rule: Rule, project: Project, module: Module, *, fixes: bool) -> Iterator[Finding]:
+    for problem in rule.check(project, module):
+        finding = _finding(rule, problem)
+        if finding.severity is Severity.ERROR and _falls_back(rule, problem, project):
+            finding = replace(finding, severity=Severity.WARNING)
+        if not _is_ignored(rule, finding):
+            finding = _with_fix(finding, problem, project) if fixes else finding
+            yield finding
+        project.findings.append(finding)
+
+
+def _falls_back(rule: Rule, problem: Problem, project: Project) -> bool:
+    """Whether the target would run the function in object mode, where this is no error."""
+    if rule.stage < -2 or not facts.OBJECT_MODE_FALLBACK.include(project.target):
+        return False  # the first stages mend names that the interpreter lacks too
+    jit = project.enclosing_jit(_function_of(problem))
+    return jit is not None and jit.bare
+
+
+def _function_of(problem: Problem) -> Function | None:
+    node = problem.node
+    own = function_made_by(node) if isinstance(node, ast.FunctionDef) else None
+    return problem.function or own or function_of(node)
+
+
+def _finding(rule: Rule, problem: Problem) -> Finding:
+    node, source = problem.node, module_of(problem.node).source
+    start, end = source.span(node)
+    if isinstance(node, ast.stmt) and hasattr(node, "body"):  # its first line stands for a block
+        end = source.line_start(node.lineno) + len(source.line(node.lineno))
+    function = _function_of(problem)
+    line, column = source.position(start)
+    return Finding(
+        rule.name,
+        problem.severity or rule.severity,
+        source.path,
+        line,
+        column,
+        *source.position(end),
+        problem.message,
+        problem.remedy,
+        source.line(line),
+        function.key if function else None,
+    )
+
+
+def _with_fix(finding: Finding, problem: Problem, project: Project) -> Finding:
+    if problem.rewrite is None:
+        return finding
+    patch = Patch(project)
+    try:
+        problem.rewrite(patch)
+        return replace(finding, fix=patch.fix(problem.remedy))
+    except Decline as reason:
+        return replace(finding, declined=str(reason))
+    except RecursionError:
+        return replace(finding, declined="the code is nested too deeply")
+
+
+def _is_ignored(rule: Rule, finding: Finding) -> bool:
+    match = _IGNORE.search(finding.source_line)
+    if match is None:
+        return False
+    names = {name.strip() for name in (match[1] or rule.name).split(",")}
+    return bool(names & {rule.name, rule.family})
+
+
+def unreadable(path: str, text: str, error: UnparsableError) -> Finding:
+    lines = text.split("\n", error.line)
+    line = lines[error.line - 1] if error.line <= len(lines) else ""
+    where = (error.line, error.column)
+    remedy = "Correct it, or run numbafix with a Python that knows this syntax."
+    message = f"This file does not parse: {error}."
+    return Finding(UNREADABLE, Severity.ERROR, path, *where, *where, message, remedy, line)

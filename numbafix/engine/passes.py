@@ -1,0 +1,180 @@
+"""A check is one pass of the rules. A fix repeats them until nothing more changes."""
+
+import gc
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from numbafix.analysis.focus import Focus, focus_after_edit
+from numbafix.analysis.project import Project
+from numbafix.engine.batch import Batch
+from numbafix.engine.findings import run_rule, unreadable
+from numbafix.engine.trees import Trees
+from numbafix.model import Finding
+from numbafix.observations import Observations
+from numbafix.options import Options
+from numbafix.rule import Rule, all_rules
+
+Accept = Callable[[Finding, Mapping[str, str]], bool]
+
+_MAX_PASSES = 200
+
+
+@dataclass(frozen=True)
+class Outcome:
+    texts: Mapping[str, str]
+    applied: list[Finding]  # each with the position that it had when it was fixed
+    remaining: list[Finding]
+    observations: Observations
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A file's findings, and the project that they were found in."""
+
+    trees: Trees
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class Rechecked:
+    findings: list[Finding]
+    baseline: Baseline | None  # to hand in with the next edit
+    whole: bool  # If not, a new finding far from the edit may be missing.
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Syntax trees are many small objects that all stay alive: collecting only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+class Engine:
+    """Keeps parsed modules between calls, so that only changed texts are parsed again."""
+
+    def __init__(self, options: Options | None = None) -> None:
+        self._options = options or Options()
+        selected = (rule for rule in all_rules() if _is_selected(rule, self._options))
+        self._rules = sorted(selected, key=lambda rule: rule.stage)
+        self._trees = Trees()
+
+    def project(
+        self,
+        texts: Mapping[str, str],
+        observations: Observations | None = None,
+        focus: Focus | None = None,
+    ) -> Project:
+        """The analysis of the texts that parse."""
+        trees = self._parse(texts)
+        unparsable = {path: texts[path] for path in trees.errors}
+        return Project(trees.modules, observations, self._options.target, unparsable, focus)
+
+    @_collector_paused()
+    def check(
+        self,
+        texts: Mapping[str, str],
+        observations: Observations | None = None,
+        only: Collection[str] | None = None,
+    ) -> list[Finding]:
+        """The findings in the paths `only`, or in all, with their fixes."""
+        project = self.project(texts, observations)
+        paths = sorted(texts if only is None else texts.keys() & set(only))
+        errors = self._trees.errors
+        found = [unreadable(path, texts[path], errors[path]) for path in paths if path in errors]
+        modules = [project.modules[path] for path in paths if path not in errors]
+        relevant = [module for module in modules if project.may_use_numba(module)]
+        for rule in self._rules:
+            for module in modules if rule.everywhere else relevant:
+                found += run_rule(rule, project, module, fixes=True)
+        return _in_order(found)
+
+    @_collector_paused()
+    def recheck(
+        self,
+        texts: Mapping[str, str],
+        path: str,
+        last: Baseline | None = None,
+        between_rules: Callable[[], None] = lambda: None,
+    ) -> Rechecked:
+        """One file's findings, without fixes. `between_rules` may raise, to give the work up.
+
+        If just one file differs from the `last` time, only what is near the edit is looked at.
+        """
+        trees = self._parse(texts)
+        if error := trees.errors.get(path):
+            return Rechecked([unreadable(path, texts[path], error)], last, whole=True)
+        module, edit = trees.modules[path], last.trees.sole_edit(trees) if last else None
+        focus = focus_after_edit(*edit, module, last.findings) if last and edit else None
+        project = self.project(texts, focus=focus)
+        found: list[Finding] = []
+        for rule in self._rules:
+            between_rules()
+            if rule.everywhere or project.may_use_numba(module):
+                found += run_rule(rule, project, module, fixes=False)
+        found = _in_order([finding for finding in found if finding.path == path])
+        return Rechecked(found, Baseline(trees, found), whole=focus is None)
+
+    def fix(
+        self,
+        texts: Mapping[str, str],
+        observations: Observations | None = None,
+        only: Collection[str] | None = None,
+        accept: Accept | None = None,
+    ) -> Outcome:
+        """`accept` chooses among the fixes, in place of the test that a fix is safe."""
+        texts, observations = dict(texts), observations or Observations()
+        applied: list[Finding] = []
+        for _ in range(_MAX_PASSES):
+            findings = self.check(texts, observations, only)
+            batch = self._next_batch(findings, texts, accept or self._is_safe)
+            if not batch.findings:
+                return Outcome(texts, applied, findings, observations)
+            texts, observations = batch.applied_to(texts), batch.carried_over(observations)
+            self._require_parsing(texts, batch)
+            applied += batch.findings
+            only = only and {*only, *batch.edits}  # a fix may leave follow-up work in a caller
+        raise RuntimeError(f"the rule {applied[-1].rule} keeps changing {applied[-1].path}")
+
+    def _next_batch(
+        self, findings: list[Finding], texts: Mapping[str, str], accept: Accept
+    ) -> Batch:
+        """From the lowest stage that has a fix to offer."""
+        stages = {rule.name: rule.stage for rule in self._rules}
+        batch = Batch()
+        for finding in sorted(findings, key=lambda finding: stages.get(finding.rule, 0)):
+            if batch.findings and stages.get(finding.rule, 0) > stages[batch.findings[0].rule]:
+                break
+            if finding.fix and batch.has_room_for(finding.fix) and accept(finding, texts):
+                batch.add(finding, finding.fix)
+        return batch
+
+    def _is_safe(self, finding: Finding, texts: Mapping[str, str]) -> bool:
+        return self._options.unsafe_fixes or bool(finding.fix and finding.fix.safe)
+
+    def _require_parsing(self, texts: Mapping[str, str], batch: Batch) -> None:
+        for path, error in self._parse(texts).errors.items():
+            if path in batch.edits:
+                rules = ", ".join(sorted({finding.rule for finding in batch.findings}))
+                place = f"line {error.line} of {path}"
+                raise RuntimeError(f"a fix of {rules} would break {place}: {error}")
+
+    def _parse(self, texts: Mapping[str, str]) -> Trees:
+        self._trees = self._trees.updated(texts)
+        return self._trees
+
+
+def _in_order(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule))
+
+
+def _is_selected(rule: Rule, options: Options) -> bool:
+    names = {rule.name, rule.family}
+    if rule.name in options.select:
+        return rule.name not in options.ignore
+    return not names & options.ignore and (not options.select or bool(names & options.select))
