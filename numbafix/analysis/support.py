@@ -24,6 +24,8 @@ _FOREIGN = tuple(
 def foreign_call(project: Project, call: ast.Call) -> str | None:
     """The dotted name that this call runs, if compiled code cannot."""
     name = project.called(call)
+    if name == "builtins.tuple" and call.args and _has_no_fixed_length(call.args[0]):
+        return None if name in extended(project) else "tuple(a_list)"
     if name is None and isinstance(call.func, ast.Attribute):
         if _is_logger(project, call.func.value):
             name = f"logging.Logger.{call.func.attr}"
@@ -39,6 +41,11 @@ def interpreter_needed(project: Project, function: Function) -> str | None:
     if jit is None or jit.runs is Runs.OBJECT_MODE:
         return next(_needs(project, function), None)
     return None
+
+
+def _has_no_fixed_length(node: ast.expr) -> bool:
+    repeated = isinstance(node, ast.BinOp) and isinstance(node.left, ast.List)
+    return repeated or isinstance(node, ast.ListComp | ast.GeneratorExp)
 
 
 def _is_logger(project: Project, node: ast.expr, depth: int = 0) -> bool:

@@ -1,7 +1,7 @@
 """What Numba lacks, and a few lines can stand in for: some NumPy functions, and `deque`."""
 
 import pytest
-from programs import assert_declined, assert_fixed, check, with_kernel
+from programs import assert_declined, assert_fixed, check, fix, run, with_kernel
 
 from numbafix.options import Target
 
@@ -42,6 +42,17 @@ def test_a_function_without_a_helper_is_reported_for_known_releases_only():
     program = with_kernel("def f(a):\n    return np.einsum('ii', a)", "")
     assert [finding.rule for finding in check(program)] == ["unsupported-library"]
     assert not check(program, target=Target(numba=(0, 99)))
+
+
+def test_a_bare_jit_whose_helper_builds_a_tuple_is_left_to_the_interpreter():
+    program = (
+        "from numba import jit\ndef ones(n):\n    return tuple([1] * n)\n"
+        "@jit\ndef f(n):\n    return len(ones(n))\nprint(f(3))\n"
+    )
+    assert run(program, compiled=True).error
+    outcome = fix(program)
+    assert [finding.rule for finding in outcome.applied] == ["unsupported-library"]
+    assert run(outcome.texts, compiled=True).output == "3\n"
 
 
 def with_deque(kernel, caller):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import replace
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
@@ -178,7 +177,7 @@ class DeviceCode:
         return self.bodies[function]
 
     def _from_host(self, function: Function) -> dict[str, Value]:
-        columns = self._columns(function)
+        columns = self.columns(function)
         jit, given = self.project.jit(function), {}
         declared = jit and jit.signatures
         typed = self.is_entry(function) or self.project.seen(function) or declared
@@ -189,12 +188,10 @@ class DeviceCode:
                 value = Value((sizes.ZERO,), allocated=True)
             elif value.shape is None and value.items is None and " or " not in str(kind):
                 value = parameters.guess(self.project, parameter, value)
-            passed = filter(None, (site.argument(parameter) for site in self.launches(function)))
-            one_long = any(parameters.is_one_long(self.project, argument) for argument in passed)
-            given[parameter.arg] = replace(value, one_long=one_long)
+            given[parameter.arg] = value
         return given
 
-    def _columns(self, function: Function) -> set[object]:
+    def columns(self, function: Function) -> set[object]:
         """The parameters that cuDF fills with columns."""
         call = self.applied_by_cudf.get(function)
         lists = (
