@@ -55,7 +55,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """A shape is written as a list.
 
     The number of dimensions is part of an array's type, and only a tuple has its length in its
-    type. The brackets change, also where the list is first given a name.
+    type. The brackets change, also where the list is first given a name. A list whose length
+    is computed, such as `[3] * n`, is only reported.
     """
     calls = list(numpy_calls(project, module, SHAPES))
     shapes = [shape_of(call) for call in calls]
@@ -68,6 +69,20 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 "Write it as a tuple.",
                 partial(rewrite, display, shapes),
             )
+        elif shape and display and is_computed_list(display):
+            yield Problem(
+                shape,
+                f"{call.label} is given a list, and Numba takes only a tuple of a fixed length.",
+                "Build the tuple outside the compiled function, or use another array's `.shape`.",
+            )
+
+
+def is_computed_list(node: ast.expr) -> bool:
+    """A comprehension, or the like of `[3] * n`."""
+    match node:
+        case ast.BinOp(ast.List(), ast.Mult(), _) | ast.BinOp(_, ast.Mult(), ast.List()):
+            return True
+    return isinstance(node, ast.ListComp)
 
 
 def shape_of(call: NumpyCall) -> ast.expr | None:

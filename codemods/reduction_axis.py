@@ -10,8 +10,8 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.patch import Patch
-from numbafix.rewrite.reductions import REDUCTIONS, along_axis
+from numbafix.rewrite.patch import Patch, written_arguments
+from numbafix.rewrite.reductions import REDUCTIONS, along_axis, assume_rank
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf
 
@@ -34,6 +34,7 @@ EXAMPLE = Example(
     @njit
     def _max_axis0(a):
         """The same as np.max(a, axis=0)."""
+        a = np.asarray(a)
         if len(a) == 0:
             raise ValueError("zero-size array to reduction operation")
         out = a[:1].copy()
@@ -61,16 +62,18 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """
     for call in numpy_calls(project, module, REDUCTIONS):
         axis, keepdims = axis_of(call), call.argument(None, "keepdims")
-        if keepdims or (axis and not facts.takes_axis(call.name, project.target)):
-            has_axis = facts.takes_axis(call.name, project.target)
-            if call.name != "average" or keepdims or tree.literal(axis) is not None:
-                option = "keepdims" if keepdims and (has_axis or not axis) else "axis"
-                yield Problem(
-                    call.node,
-                    f"In compiled code, {call.label} takes no `{option}=`.",
-                    "Restore the axis afterwards." if has_axis else "Loop over the axis.",
-                    partial(rewrite, call),
-                )
+        has_axis = facts.takes_axis(call.name, project.target)
+        lacks_axis = axis is not None and not has_axis
+        if call.name == "average" and tree.literal(axis) is None and not keepdims:
+            continue  # it takes `axis=None`
+        if keepdims or lacks_axis:
+            option = "axis" if lacks_axis else "keepdims"
+            yield Problem(
+                call.node,
+                f"In compiled code, {call.label} takes no `{option}=`.",
+                "Restore the axis afterwards." if has_axis else "Loop over the axis.",
+                partial(rewrite, call),
+            )
 
 
 def axis_of(call: NumpyCall) -> ast.expr | None:
@@ -82,19 +85,12 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
     axis, keepdims = axis_of(call), call.argument(None, "keepdims")
     ddof = call.argument(None, "ddof") if call.name in ("std", "var") else None
     order = call.argument(1, "ord") if call.name == "linalg.norm" else None
-    understood = (
-        subject,
-        axis,
-        keepdims,
-        ddof,
-        order if tree.literal(order) in (2, None) else None,
-    )
+    euclidean = order if tree.literal(order) in (2, None) else None
+    understood = (subject, axis, keepdims, ddof, euclidean)
     if subject is None or any(given not in understood for given in call.given):
         raise Decline("it is given further options")
-    number, keep = (
-        tree.literal(axis) if axis else None,
-        tree.literal(keepdims) if keepdims else False,
-    )
+    number = tree.literal(axis) if axis else None
+    keep = tree.literal(keepdims) if keepdims else False
     if not isinstance(number, int | None) or not isinstance(keep, bool):
         raise Decline("`axis` is not one constant integer, or `keepdims` is not a constant")
     value = project.type_of(subject)
@@ -107,6 +103,9 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
     if number is None or (rank == 1 and call.name not in ("sort", "argsort")):
         if keep:
             raise Decline("all of the array is reduced, so only its number of dimensions is kept")
+        if number is not None:
+            assume_rank(patch, subject, 1)
+        patch.title = "Leave the option out."
         text = without(patch, call, axis, keepdims)
     elif facts.takes_axis(call.name, project.target):
         text = without(patch, call, keepdims)
@@ -118,7 +117,7 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
 
 
 def without(patch: Patch, call: NumpyCall, *dropped: ast.expr | None) -> str:
-    written = sorted([*call.node.args, *(k.value for k in call.node.keywords)], key=tree.start)
+    written = written_arguments(call.node)
     patch.edit_arguments(
         call.node,
         lambda texts: [t for t, v in zip(texts, written, strict=True) if v not in dropped],

@@ -12,9 +12,11 @@ from numbafix.model import Severity
 from numbafix.rewrite.containers.local_dicts import (
     fit_values,
     holds_plain_lists,
+    known_types,
     outgrows_integers,
-    typed_start,
+    settled_types,
 )
+from numbafix.rewrite.containers.typed_dicts import empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -63,9 +65,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         targets = tree.assigned_targets(node) if empty or isinstance(node, ast.Dict) else []
         if len(targets) == 1 and isinstance(targets[0], ast.Name):
             if cause := failure(project, node, targets[0]):
-                yield Problem(
-                    node, cause, "Give the dict its types.", partial(fix, node, targets[0])
-                )
+                remedy = "Make it with `numba.typed.Dict.empty(key_type, value_type)`."
+                yield Problem(node, cause, remedy, partial(fix, node, targets[0]))
 
 
 def failure(project: Project, node: ast.expr, target: ast.Name) -> str | None:
@@ -98,8 +99,10 @@ def fix(node: ast.expr, target: ast.Name, patch: Patch) -> None:
     fit_values(patch, node)
     patch.title = f"Give the values of `{target.id}` a type that it can hold."
     if not getattr(node, "keys", None) and is_read_before_typed(node, target):
-        start = typed_start(patch, node, target.id)
-        if start is None:
-            raise Decline("the types of its keys and values are not settled for every caller")
-        patch.replace(node, start)
+        types = known_types(patch.project, node)
+        if types is None:
+            raise Decline("the types of its keys and values are not known; --run would show them")
+        if settled_types(patch.project, node) is None:
+            patch.assume(f"`{target.id}` always maps {types[0]} to {types[1]}", confirmed=True)
+        patch.replace(node, empty_dict(patch, *types, target.id, node))
         patch.title = f"Make `{target.id}` a typed dict."

@@ -4,10 +4,11 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.usage import mentions_of
 from numbafix.analysis.effects import MUTATING_METHODS, has_effects
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import function_of, module_of, variable_of
+from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.analysis.types.algebra import number_dtype
 
 _VIEWS = frozenset(
@@ -56,14 +57,12 @@ def may_change(project: Project, read: ast.Name) -> bool:
 
 def _is_changed(project: Project, binding: ast.Name) -> bool:
     is_number = number_dtype(project.type_of(binding)) is not None
-    for module in project.graph.dependents(module_of(binding)):
-        for mention in module.mentions(binding.id):
-            if mention is binding or binding not in project.names.origins(mention):
-                continue
-            writes = () if is_number else writes_through(project, mention)
-            rebound = isinstance(mention, ast.Attribute) and isinstance(mention.ctx, ast.Store)
-            if rebound or any(not isinstance(write, ast.Return) for write in writes):
-                return True
+    for mention in mentions_of(project, binding):
+        if isinstance(mention, ast.Attribute) and tree.is_target(mention):
+            return True
+        writes = () if is_number or mention is binding else writes_through(project, mention)
+        if any(not isinstance(write, ast.Return) for write in writes):
+            return True
     return False
 
 

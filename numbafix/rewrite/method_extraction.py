@@ -33,7 +33,8 @@ def extract(method: Function, patch: Patch) -> None:
                 probe[other]
                 states.update(probe)
     names = {f: patch.names.fresh_global(_function_name(f), f.module) for f in states}
-    patch.title = f"Move the body to `{names[method]}`, and keep the method as its wrapper."
+    moves = ", ".join(f"`{moved.name}` to `{name}`" for moved, name in names.items())
+    patch.title = f"Move the body of {moves}, behind a thin wrapper."
     for state in states.values():
         state_caveats(patch, state)
         _Extraction(patch, state, states, names).run()

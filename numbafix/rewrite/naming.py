@@ -10,8 +10,9 @@ from itertools import chain, count
 from numbafix.analysis import tree
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import Scope, Variable, module_of, scope_of, variable_of
+from numbafix.analysis.scopes import Scope, module_of, scope_of, variable_of
 from numbafix.model import Edit
+from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.needed_imports import NewImport, existing_spelling, import_edits
 
@@ -24,9 +25,15 @@ _NUMBA_PARTS = ("types", "cuda")
 
 
 class Namer:
-    def __init__(self, project: Project, define_before: Callable[[ast.AST, str], None]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        define_before: Callable[[ast.AST, str], None],
+        undefine: Callable[[ast.stmt], None],
+    ) -> None:
         self._project = project
         self._define_before = define_before
+        self._undefine = undefine
         self.claims: set[str] = set()
         self._given: dict[Scope, set[str]] = {}
         self._imports: dict[tuple[Module, str], NewImport] = {}
@@ -82,20 +89,27 @@ class Namer:
     def define(self, wanted: str, template: str, at: ast.AST, above: ast.AST | None = None) -> str:
         """The name of a module-level helper or constant that exists by the time `at` runs.
 
-        `template` is its source, with `__NAME__` for the name. An equal one is used again.
+        `template` is its source, with `__NAME__` for the name. An equal one is used again,
+        and moves up if it stands too far down.
         """
         module = module_of(at)
         if (module, template) in self._definitions:
-            return self._definitions[module, template]
-        top = tree.top_statement(at)
+            name = self._definitions[module, template]
+            self._define_before(above or at, template.replace("__NAME__", name))
+            return name
         for name in _variants(wanted):
             code = template.replace("__NAME__", name)
-            variable = module.scope.variables.get(name)
-            if variable and scope_of(at).lookup(name) is variable and _defines(variable, code, top):
-                return name
-            if self._is_free(name, module.scope):
+            if existing := _equal_definition(name, code, at):
+                if tree.start(existing) < tree.start(tree.top_statement(at)):
+                    return name
+                if _is_bare(existing, code):
+                    self._undefine(existing)
+                    self.claims.add(f"{module.path}:{module.scope.qualname}:{name}")
+                    break
+            elif self._is_free(name, module.scope):
+                self.fresh_global(name, module)
                 break
-        self._definitions[module, template] = self.fresh_global(name, module)
+        self._definitions[module, template] = name
         self._define_before(above or at, code)
         return name
 
@@ -106,7 +120,7 @@ class Namer:
         return self.define(wanted, code, at, home)
 
     def import_edits(self) -> Iterator[Edit]:
-        return import_edits(list(self._imports.values()))
+        return import_edits(self._project, list(self._imports.values()))
 
     def _is_free(self, name: str, scope: Scope) -> bool:
         module = scope.module
@@ -169,9 +183,19 @@ def _variants(wanted: str) -> Iterator[str]:
     yield from (f"{wanted}_{number}" for number in count(2))
 
 
-def _defines(variable: Variable, code: str, before: ast.stmt) -> bool:
+def _equal_definition(name: str, code: str, at: ast.AST) -> ast.stmt | None:
+    """The top-level statement that `name` means at this place, if it is this code."""
+    variable = module_of(at).scope.variables.get(name)
+    if not variable or scope_of(at).lookup(name) is not variable or len(variable.bindings) > 1:
+        return None
     statement = tree.statement_of(variable.bindings[0])
-    if len(variable.bindings) > 1 or not isinstance(tree.parent(statement), ast.Module):
-        return False
     equal = ast.dump(statement) == ast.dump(ast.parse(code).body[0])
-    return equal and tree.start(statement) < tree.start(before)
+    return statement if equal and isinstance(tree.parent(statement), ast.Module) else None
+
+
+def _is_bare(statement: ast.stmt, code: str) -> bool:
+    """Whether it has its lines to itself, with no comment that `code` lacks."""
+    source = module_of(statement).source
+    start = source.line_start(layout.line_above_comments(statement))
+    written = source.text[start : source.line_start(tree.end(statement)[0] + 1)]
+    return written.split() == code.split()

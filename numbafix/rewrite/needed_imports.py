@@ -43,11 +43,12 @@ def existing_spelling(project: Project, dotted: str, at: ast.AST) -> str | None:
     return min(found, key=lambda spelled: spelled.count("."), default=None)
 
 
-def import_edits(imports: list[NewImport]) -> Iterator[Edit]:
+def import_edits(project: Project, imports: list[NewImport]) -> Iterator[Edit]:
     groups: dict[tuple[Module, str], list[NewImport]] = {}
     for new in sorted(imports, key=lambda new: (new.module.path, new.source, new.dotted)):
         groups.setdefault((new.module, new.source or new.dotted), []).append(new)
-    return map(_edit, groups.values())
+    last = {module: group for (module, _), group in groups.items()}
+    return (_edit(project, group, group is last[group[0].module]) for group in groups.values())
 
 
 def _is_steady(project: Project, variable: Variable) -> bool:
@@ -68,7 +69,8 @@ def _reaches(imported: str, dotted: str, module: Module) -> bool:
     return f"import numba.{parts[1]}" in module.source.text  # others are not loaded with it
 
 
-def _edit(group: list[NewImport]) -> Edit:
+def _edit(project: Project, group: list[NewImport], is_last: bool) -> Edit:
+    """`is_last`: no other new import follows it, so a blank line may."""
     module, source, entries = group[0].module, group[0].source, [new.entry for new in group]
     needed_by = min((new.needed_by for new in group), key=tree.start)
     earlier = module.tree.body[: module.tree.body.index(needed_by)]
@@ -83,13 +85,29 @@ def _edit(group: list[NewImport]) -> Edit:
     if related and not source:
         number = related[0].lineno
         line += "\n" if entries == ["math"] and related[0] is imports[0] else ""
+    elif not related and (own := _first_own(project, ordinary)):
+        before = ordinary[: ordinary.index(own)]
+        number = tree.end(before[-1])[0] + 1 if before else layout.line_above_comments(own)
+        line += "\n" if is_last and not before else ""
     elif ordinary:
         number = tree.end((related or ordinary)[-1])[0] + 1
     else:
         leading = len(imports) + bool(tree.docstring_of(module.tree))
-        number, line = layout.line_above_comments(module.tree.body[leading]), line + "\n"
+        number = layout.line_above_comments(module.tree.body[leading])
+        line += "\n" if is_last else ""
     offset = module.source.line_start(number)
     return Edit(module.path, offset, offset, line)
+
+
+def _first_own(project: Project, imports: list[Import]) -> Import | None:
+    """Libraries go above the project's own modules, unless those may set up their environment."""
+    if any("environ" in module.source.text for module in project.modules.values()):
+        return None
+    for statement in imports:
+        source = _source_of(statement)
+        if source.startswith(".") or project.graph.locate(source, 0, module_of(statement)):
+            return statement
+    return None
 
 
 def _extended(module: Module, statement: ast.ImportFrom, entries: list[str]) -> Edit:

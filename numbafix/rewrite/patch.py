@@ -31,10 +31,11 @@ class Patch:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.names = Namer(project, self.before_top_level)
+        self.names = Namer(project, self.before_top_level, self.remove_definition)
         self.title: str | None = None  # what this fix does, where the remedy leaves a choice
         self._edits: list[Edit] = []
         self._changed: list[ast.stmt] = []
+        self._defined: dict[tuple[Module, str], tuple[ast.stmt, list[Edit]]] = {}
         self._taken_along: list[Edit] = []
         self._assumptions: dict[str, bool] = {}
         self._notes: list[str] = []
@@ -133,7 +134,23 @@ class Patch:
         self.splice(module, start, start, self.render(code, statement) + "\n" * gap)
 
     def before_top_level(self, node: ast.AST, code: str) -> None:
-        self.before_definition(tree.top_statement(node), code)
+        """The same above the top-level statement of a node. Equal code is kept once, topmost."""
+        statement, key = tree.top_statement(node), (module_of(node), code)
+        if key in self._defined:
+            below, edits = self._defined[key]
+            if tree.start(below) <= tree.start(statement):
+                return
+            self._edits = [e for e in self._edits if not any(e is old for old in edits)]
+        count = len(self._edits)
+        self.before_definition(statement, code)
+        self._defined[key] = (statement, self._edits[count:])
+
+    def remove_definition(self, statement: ast.stmt) -> None:
+        """Remove a statement along with the blank lines after it."""
+        module = module_of(statement)
+        start, end = self._line_span(statement, statement)
+        rest = module.source.text[end:]
+        self.splice(module, start, end + len(rest) - len(rest.lstrip("\n")), "")
 
     def edit_arguments(self, call: ast.Call, edit: ListEdit) -> None:
         """`edit` gets the arguments' texts, keywords as `name=value`, and returns the new ones."""
@@ -262,6 +279,11 @@ class Patch:
 
 def inserting(position: int, new: list[str], *, replacing: int = 0) -> ListEdit:
     return lambda old: [*old[:position], *new, *old[position + replacing :]]
+
+
+def written_arguments(call: ast.Call) -> list[ast.expr]:
+    """The values of a call's arguments, in the order of the texts of `edit_arguments`."""
+    return sorted([*call.args, *(keyword.value for keyword in call.keywords)], key=tree.start)
 
 
 def parameter_span(function: Function) -> tuple[int, int]:

@@ -7,6 +7,8 @@ loop, beyond what the reduction of one lane does.
 
 import ast
 
+from numbafix.analysis.scopes import function_of
+from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
@@ -53,11 +55,16 @@ for i in range(len(a)):
 return out[0]{finish}
 """
 _SPREAD = """
-out = np.zeros((1,) + a.shape[1:], {dtype})
+dtype = {dtype}  # float32 stays, and integers become float64
+out = np.zeros((1,) + a.shape[1:], dtype)  # one row, so an array even if `a` is 1-D
 {centre}for i in range(len(a)):
     for at in np.ndindex(a.shape[1:]):
         out[(0,) + at] += abs(a[(i,) + at]{offset}) ** 2
 return {result}
+"""
+_MEAN = """
+dtype = {dtype}  # float32 stays, and integers become float64
+return np.divide(a.sum(axis=0, dtype=dtype), len(a))
 """
 _LANES = """
 out = np.empty({rest}, {dtype})
@@ -66,11 +73,12 @@ for at in np.ndindex({outer}):
 return out{scalar}
 """
 _NORMS = """
-out = np.zeros({outer}, {dtype})
+dtype = {dtype}  # float32 stays, and integers become float64
+out = np.zeros({outer}, dtype)
 for at in np.ndindex(out.shape):
     for x in a[{lane}]:
-        out[at] += abs(x / 1) ** 2
-return np.sqrt(out[()])
+        out[at] += abs(x / 1) ** 2  # as a float, so that it cannot overflow
+return np.sqrt(out[()])  # a number, if `a` has one dimension
 """
 
 
@@ -81,17 +89,27 @@ def along_axis(
     name = _SYNONYMS.get(name, name)
     if rank and not -rank <= axis < rank:
         raise Decline(f"the array has no axis {axis}")
-    axis = axis % rank if rank else axis
-    body = (_folded(name, bool(ddof)) if axis == 0 else None) or _by_lanes(name, axis, rank, ddof)
-    header = [
-        f"def __NAME__({'a, ddof' if ddof else 'a'}):",
-        f'    """The same as np.{name}(a, axis={axis}{", ddof=ddof" if ddof else ""})."""',
+    if rank and axis not in (0, -1) and axis % rank in (0, rank - 1):
+        assume_rank(patch, subject, rank)  # the two ends have the fastest loops
+        axis = 0 if axis % rank == 0 else -1
+    body = (_folded(name, bool(ddof)) if axis == 0 else None) or _by_lanes(name, axis, bool(ddof))
+    lines = [
+        f'"""The same as np.{name}(a, axis={axis}{", ddof=ddof" if ddof else ""})."""',
+        "a = np.asarray(a)",
+        body.strip(),
     ]
-    conversion = [] if rank else ["a = np.asarray(a)"]
-    lines = [*header, *(f"    {line}" for line in [*conversion, *body.strip().split("\n")])]
+    code = f"def __NAME__({'a, ddof' if ddof else 'a'}):\n" + layout.indented("\n".join(lines))
     where = f"axis{axis}" if axis >= 0 else "last_axis" if axis == -1 else f"back{-axis}"
-    helper = jitted_helper(patch, f"_{name.rpartition('.')[2]}_{where}", "\n".join(lines), subject)
+    wanted = f"_{name.rpartition('.')[2]}_{where}{'_ddof' if ddof else ''}"
+    helper = jitted_helper(patch, wanted, code, subject)
     return f"{helper}({', '.join(patch.item(given) for given in (subject, ddof) if given)})"
+
+
+def assume_rank(patch: Patch, subject: ast.expr, rank: int) -> None:
+    """For a rewrite that holds only for this rank, which one run may be all that shows."""
+    function = function_of(subject)
+    if function and patch.project.seen(function):
+        patch.assume(f"`{ast.unparse(subject)}` is always a {rank}-D array", confirmed=True)
 
 
 def _folded(name: str, ddof: bool) -> str | None:
@@ -101,7 +119,7 @@ def _folded(name: str, ddof: bool) -> str | None:
     if name in _FOLDS:
         return _FOLD.format(ufunc=_FOLDS[name][0], start=_FOLDS[name][1], dtype=dtype, finish="")
     if name == "mean":
-        return f"return np.divide(a.sum(axis=0, dtype={dtype}), len(a))"
+        return _MEAN.format(dtype=dtype)
     if name == "linalg.norm":
         return _SPREAD.format(dtype=dtype, centre="", offset=" / 1", result="np.sqrt(out[0])")
     if name in ("std", "var"):
@@ -115,8 +133,8 @@ def _folded(name: str, ddof: bool) -> str | None:
     return None
 
 
-def _by_lanes(name: str, axis: int, rank: int | None, ddof: ast.expr | None) -> str:
-    if axis == -1 or (rank and axis == rank - 1):
+def _by_lanes(name: str, axis: int, ddof: bool) -> str:
+    if axis == -1:
         outer, lane = "a.shape[:-1]", "at"
     elif axis == 0:
         outer, lane = "a.shape[1:]", "(slice(None),) + at"
@@ -131,7 +149,7 @@ def _by_lanes(name: str, axis: int, rank: int | None, ddof: ast.expr | None) -> 
     if name == "linalg.norm":  # Numba's own needs SciPy, and takes only floats
         return _NORMS.format(outer=outer, dtype=_DTYPES[name], lane=lane)
     keeps_lanes = name in _LANE_DTYPES
-    may_be_scalar = not keeps_lanes and not rank and axis in (0, -1)
+    may_be_scalar = not keeps_lanes and axis in (0, -1)
     return _LANES.format(
         rest="a.shape" if keeps_lanes else outer,
         dtype=_LANE_DTYPES.get(name) or _DTYPES[name],

@@ -128,6 +128,11 @@ DECLINED = {
         "def f(d, k):\n    return d[k]",
         "from collections import defaultdict\nd = defaultdict(int)\nd[1] = 2\nprint(f(d, 3))",
     ),
+    "`p` is a dict of str to float64 or str": (
+        'def g(p):\n    return p["b"]\n\n@njit\n'
+        'def f(p, done):\n    if done:\n        return p["a"]\n    return g(p)',
+        'print(f({"a": 1.0, "name": "x"}, True))',
+    ),
     "one known type": ("def f(d, k):\n    return d[k]", 'print(f({"a": 1, "b": "x"}, "a"))'),
     "a name of its own": (
         "def f():\n    row = [1]\n    d = {k: row for k in range(2)}\n"

@@ -404,3 +404,39 @@ def test_lines_that_grow_too_long_are_broken():
     """
     text = assert_fixed(with_kernel(TOTAL, caller))["main.py"]
     assert max(map(len, text.splitlines())) <= 88, text
+
+
+def test_one_helper_serves_a_module_whichever_call_is_fixed_first():
+    kernels = with_kernel(TOTAL, f"@njit{TOTAL.replace('total', 'other')}")
+    main = """
+    from kernels import other, total
+
+    def load():
+        rows = [[1.0] * n for n in range(3)]
+        return 3, rows
+
+    def first():
+        _, rows = load()
+        return other(rows)
+
+    def second():
+        _, rows = load()
+        return total(rows)
+
+    print(first(), second())
+    """
+    text = assert_fixed({"kernels.py": kernels, "main.py": main})["main.py"]
+    assert text.count("def _typed_rows") == 1
+    assert "isinstance" not in text
+    assert "import List\n\nfrom kernels" in text
+
+
+def test_helper_stands_above_its_first_use():
+    caller = """
+    early = [[1.0], []]
+    def unrelated():
+        pass
+    late = [[], [2.0]]
+    print(total(late), total(early))
+    """
+    assert_fixed(with_kernel(TOTAL, caller))

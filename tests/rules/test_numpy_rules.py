@@ -1,5 +1,5 @@
 import pytest
-from programs import assert_declined, assert_fixed, check, fix
+from programs import assert_declined, assert_fixed, check, fix, run
 from snippets import kernel, rules
 
 from numbafix.options import Target
@@ -108,3 +108,9 @@ def test_removed_names_are_fixed_in_files_that_never_mention_numba():
     assert fix(program).texts["limits.py"] == (
         "from numpy import nan as NaN\nimport numpy\n\ndef low():\n    return (-numpy.inf)**2\n"
     )
+
+
+def test_shape_of_a_computed_length_is_reported():
+    program = kernel("return np.ones([3] * n)")
+    assert run(program, compiled=True).error
+    assert rules(program) == ["list-as-shape"]

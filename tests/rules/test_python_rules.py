@@ -84,6 +84,15 @@ def handler(statement, caught):
             ),
             "freeze `T`",
         ),
+        (
+            {
+                "lib.py": kernel(
+                    "return g(n)", above="T = np.ones(3)\ndef g(i):\n    return T[i]", below=""
+                ),
+                "main.py": "from lib import T as table\ntable[0] = 2",
+            },
+            "freeze `T`",
+        ),
         (kernel("lazy = (v for v in k)\nk[0] = 1\nreturn sum(lazy)"), "may take them later"),
         (kernel("return max((v for v in k), key=abs)"), "`key`"),
         (kernel("return sorted(k, key=lambda v: (v % 2, 0))"), "not numbers"),

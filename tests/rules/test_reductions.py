@@ -72,3 +72,8 @@ def test_every_reduction_means_the_same_as_plain_python(name):
 )
 def test_each_kind_of_helper_compiles(expression, which):
     assert_agrees(rewritten(expression, numba.njit), expression, ARRAYS[which])
+
+
+def test_known_and_unknown_ranks_share_a_helper():
+    outcome = fix(PROGRAM.format("a.max(axis=0), np.ones((2, 2)).max(axis=0)"))
+    assert outcome.texts["main.py"].count("def _max") == 1

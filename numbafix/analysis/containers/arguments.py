@@ -10,7 +10,7 @@ from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.annotations import refused_by_annotation
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
-from numbafix.analysis.project import Project
+from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, variable_of
 from numbafix.values import (
     NONE,
@@ -46,7 +46,8 @@ class PlainArgument:
     def told(self, what: str) -> str:
         """The start of a sentence that says what arrives."""
         verb = "is annotated to take" if self.annotated else "is given"
-        return f"`{self.function.name}` {verb} {what} as `{self.parameter.arg}`"
+        where = f" ({place(self.sites[0].call)})" if self.sites and not self.annotated else ""
+        return f"`{self.function.name}` {verb} {what} as `{self.parameter.arg}`{where}"
 
 
 def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Iterator[PlainArgument]:

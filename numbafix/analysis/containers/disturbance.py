@@ -26,13 +26,11 @@ def is_read_later(project: Project, argument: ast.expr, kernel: Usage) -> bool:
         for source in made
     ):
         return True
-    others = (use for use in usage_of(project, made, kernel.levels).uses if use not in kernel.uses)
-    return (
-        function_of(argument) is None and project.graph.in_package(scope_of(argument).module)
-    ) or any(
-        use.node is not argument and (_is_lost(use) or may_follow(use.node, argument))
-        for use in others
-    )
+    if function_of(argument) is None and project.graph.in_package(scope_of(argument).module):
+        return True  # whoever imports the module can
+    uses = usage_of(project, made, kernel.levels).uses
+    others = (use for use in uses if use not in kernel.uses and use.node is not argument)
+    return any(_is_lost(use) or may_follow(use.node, argument) for use in others)
 
 
 def is_disturbed(
@@ -57,22 +55,20 @@ def is_disturbed(
     inside = [
         use for use in everywhere if use not in replaced and may_run(project, region, use.node)
     ]
-    for use in [*nearby, *inside]:
-        if (
-            use.does in WRITES
-            or _is_lost(use)
-            or (kernel.writes and use.does is not Does.MEASURE)
-            or kernel.doing(Does.RESIZE)
-        ):
-            return True
-    out_of_sight = made is None or any(map(_is_lost, everywhere)) or root is not argument
-    out_of_sight = out_of_sight or (
-        kernel.levels > 1 and shared_rows(project, argument) is not None
-    )
-    return out_of_sight and (
-        bool(kernel.writes)
-        or not all(_is_harmless(project, e, argument) for e in effects(project, region))
-    )
+    if any(_conflicts(use, kernel) for use in [*nearby, *inside]):
+        return True
+    in_sight = made is not None and root is argument and not any(map(_is_lost, everywhere))
+    if in_sight and (kernel.levels <= 1 or not shared_rows(project, argument)):
+        return False
+    harmless = (_is_harmless(project, effect, argument) for effect in effects(project, region))
+    return bool(kernel.writes) or not all(harmless)
+
+
+def _conflicts(use: Use, kernel: Usage) -> bool:
+    """Whether this use of the original and the kernel's use of a copy could miss each other."""
+    if use.does in WRITES or _is_lost(use):
+        return True
+    return bool(kernel.doing(Does.RESIZE) if use.does is Does.MEASURE else kernel.writes)
 
 
 def may_run(project: Project, region: ast.AST, node: ast.AST) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
-from numbafix.analysis.classes import receiver_class
 from numbafix.analysis.containers.usage import Does, usage_of
+from numbafix.analysis.flow import reaching
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, scope_of
 from numbafix.analysis.types.stores import stores_after
@@ -52,6 +52,23 @@ def is_new(project: Project, node: ast.expr, active: tuple[ast.AST, ...] = ()) -
     return isinstance(node.func, ast.Attribute) and node.func.attr in ("tolist", "copy", "split")
 
 
+def is_unpacked_new(project: Project, node: ast.expr) -> bool:
+    """Whether this is the `rows` of `names, rows = load()`, and `load` makes it itself."""
+    bindings = reaching(node) if isinstance(node, ast.Name) else []
+    targets = tree.parent(bindings[0]) if len(bindings) == 1 else None
+    if not isinstance(targets, ast.Tuple):
+        return False
+    call = tree.assigned_value(targets)
+    returned = _returned(project, call) if isinstance(call, ast.Call) else []
+    return bool(returned) and all(
+        isinstance(value, ast.Tuple)
+        and len(value.elts) == len(targets.elts)
+        and not any(isinstance(part, ast.Starred) for part in [*value.elts, *targets.elts])
+        and _made_here(project, value.elts[vars(targets)["elts"].index(bindings[0])], ())
+        for value in returned
+    )
+
+
 def may_be_same(project: Project, left: ast.expr, right: ast.expr) -> bool | None:
     """True where one place makes both, False where none can, None where that is out of sight."""
     if is_new(project, left) or is_new(project, right):
@@ -84,12 +101,10 @@ def _in_source(project: Project, source: ast.expr) -> RowSharing | None:
 def _in_expression(project: Project, node: ast.expr) -> RowSharing | None:
     match node:
         case ast.List(elts=rows):
-            repeated = len({ast.dump(r) for r in rows if isinstance(r, ast.Name)}) < sum(
-                isinstance(r, ast.Name) for r in rows
-            )
-            return (
-                RowSharing(True, node) if repeated else _worst([_of_row(project, r) for r in rows])
-            )
+            names = [row.id for row in rows if isinstance(row, ast.Name)]
+            if len(set(names)) < len(names):
+                return RowSharing(True, node)
+            return _worst([_of_row(project, row) for row in rows])
         case ast.ListComp(elt=row):
             return _of_row(project, row)
         case ast.BinOp(op=ast.Mult()):
@@ -151,21 +166,21 @@ def _earlier(project: Project, node: ast.expr) -> list[ast.expr | None]:
         return [node.body, node.orelse]
     if origins := project.names.origins(node):
         return [value for origin in origins for value in _given(project, origin)]
-    if isinstance(node, ast.Attribute):
-        cls = receiver_class(node.value) or project.calls.instance_of(node.value)
-        if (
-            cls
-            and not project.is_public(cls.module, node.attr)
-            and not project.classes.member(cls, node.attr)
-        ):
-            mentions = (
-                n for m in project.graph.dependents(cls.module) for n in m.mentions(node.attr)
-            )
-            stores = (
-                n for n in mentions if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
-            )
-            return [tree.assigned_value(store) for store in stores]
-    return [None]
+    return _set_on_object(project, node) if isinstance(node, ast.Attribute) else [None]
+
+
+def _set_on_object(project: Project, node: ast.Attribute) -> list[ast.expr | None]:
+    cls = project.calls.instance_of(node.value)
+    if (
+        not cls
+        or project.is_public(cls.module, node.attr)
+        or project.classes.member(cls, node.attr)
+    ):
+        return [None]
+    modules = project.graph.dependents(cls.module)
+    mentions = (mention for module in modules for mention in module.mentions(node.attr))
+    stores = (m for m in mentions if isinstance(m, ast.Attribute) and tree.is_target(m))
+    return [tree.assigned_value(store) for store in stores]
 
 
 def _given(project: Project, binding: object) -> list[ast.expr | None]:

@@ -1,4 +1,7 @@
-"""Everything that is done with a list, dict or set, under any name and in any function."""
+"""Everything that is done with a list, dict or set, under any name and in any function.
+
+A slice is a copy here. For arrays, whose slices are views, see `analysis.views`.
+"""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -63,6 +66,12 @@ class Use:
     @property
     def holder(self) -> ast.AST:
         return tree.parent(self.node)
+
+    @property
+    def removes(self) -> bool:
+        """Whether it takes entries out of a dict."""
+        by_method = getattr(self.holder, "attr", "") in ("pop", "popitem", "clear")
+        return self.does is Does.RESIZE and (by_method or isinstance(self.holder, ast.Subscript))
 
 
 class Usage:
@@ -291,6 +300,14 @@ def _attribute_readers(project: Project, target: ast.Attribute) -> list[ast.expr
         and (isinstance(node.ctx, ast.Load) or isinstance(tree.parent(node), ast.AugAssign))
         and project.calls.instance_of(node.value) in (None, *project.classes.family(cls))
     ]
+
+
+def mentions_of(project: Project, binding: ast.Name) -> Iterator[ast.Name | ast.Attribute]:
+    """The names that may mean this binding, in its own module and in those that import it."""
+    for module in project.graph.dependents(module_of(binding)):
+        yield from (
+            n for n in _spellings(module, binding.id) if binding in project.names.origins(n)
+        )
 
 
 def _spellings(module: Module, name: str) -> Iterator[ast.Name | ast.Attribute]:

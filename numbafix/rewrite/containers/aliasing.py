@@ -10,57 +10,54 @@ from numbafix.analysis.containers.sharing import may_be_same, shared_rows, sourc
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.flow import reaching
+from numbafix.analysis.project import Project
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.patch import Patch, written_arguments
 from numbafix.values import UNKNOWN, DictOf, ListOf, SetOf, options
 
 
 def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> None:
-    project, name = patch.project, found.parameter.arg
-    seen = project.seen(found.function)
+    project = patch.project
     require_settled(patch, found, usage.levels)
     for other in found.function.parameters:
-        kinds = options(project.type_of(other))
-        if other is found.parameter or not any(
-            isinstance(k, ListOf | DictOf | SetOf) or k == UNKNOWN for k in kinds
-        ):
-            continue
-        if UNKNOWN in kinds and not any(
-            isinstance(tree.parent(u.node), ast.Subscript)
-            for u in usage_of(project, [other], 1).uses
-        ):
-            continue
-        if not usage.writes and not usage_of(project, [other], usage.levels).writes:
-            continue
-        if seen and {name, other.arg} <= seen.aliased:
-            raise Decline(
-                f"the run passed one object as both `{name}` and `{other.arg}`, and it is changed"
-            )
-        unsure = found.unseen
-        for site in found.sites:
-            left, right = site.argument(found.parameter), site.argument(other)
-            same = may_be_same(project, left, right) if left and right else False
-            if same and right:
-                raise Decline(
-                    f"`{name}` and `{other.arg}` can be one object, and it is changed", right
-                )
-            unsure = unsure or same is None
-        if unsure:
-            patch.assume(f"`{name}` and `{other.arg}` are never one object", confirmed=bool(seen))
+        if other is not found.parameter and _may_hold_container(project, other):
+            if usage.writes or usage_of(project, [other], usage.levels).writes:
+                _require_distinct(patch, found, other)
     if usage.levels > 1 and usage.writes:
         _require_separate_rows(patch, found)
         if any(write.depth == 0 for write in usage.writes):
             _require_unnamed_rows(patch, found, usage)
 
 
+def _may_hold_container(project: Project, parameter: ast.arg) -> bool:
+    kinds = options(project.type_of(parameter))
+    if UNKNOWN in kinds:
+        uses = usage_of(project, [parameter], 1).uses
+        return any(isinstance(use.holder, ast.Subscript) for use in uses)
+    return any(isinstance(kind, ListOf | DictOf | SetOf) for kind in kinds)
+
+
+def _require_distinct(patch: Patch, found: PlainArgument, other: ast.arg) -> None:
+    seen, both = patch.project.seen(found.function), f"`{found.parameter.arg}` and `{other.arg}`"
+    if seen and {found.parameter.arg, other.arg} <= seen.aliased:
+        raise Decline(f"the run passed one object as both {both}, and it is changed")
+    unsure = found.unseen
+    for site in found.sites:
+        left, right = site.argument(found.parameter), site.argument(other)
+        same = may_be_same(patch.project, left, right) if left and right else False
+        if same:
+            raise Decline(f"{both} can be one object, and it is changed", right)
+        unsure = unsure or same is None
+    if unsure:
+        patch.assume(f"{both} are never one object", confirmed=bool(seen))
+
+
 def require_settled(patch: Patch, found: PlainArgument, levels: int) -> None:
     """The container is now read as its argument is evaluated, so no later one may change it."""
     project = patch.project
     for site, argument in zip(found.sites, found.arguments, strict=True):
-        given = [*site.call.args, *(keyword.value for keyword in site.call.keywords)]
-        later = [
-            a for a in given if tree.start(a) > tree.start(argument) and has_effects(project, a)
-        ]
+        given = written_arguments(site.call)
+        later = [a for a in given[given.index(argument) + 1 :] if has_effects(project, a)]
         if later:
             starts: Sequence[ast.AST] = sources(project, argument) or [
                 o for o in project.names.origins(argument) if isinstance(o, ast.AST)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from numbafix.analysis import tree
 from numbafix.analysis.containers.arguments import PlainArgument
 from numbafix.analysis.containers.disturbance import is_disturbed, is_read_later
-from numbafix.analysis.containers.sharing import shared_rows, sources
+from numbafix.analysis.containers.sharing import is_unpacked_new, shared_rows, sources
 from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.scopes import function_of, variable_of
@@ -69,8 +69,9 @@ class _Placer:
 
     def _is_open(self, argument: ast.expr) -> bool:
         """Whether the argument may be something other than a plain container."""
-        several = len(options(self._project.type_of(argument))) > 1
-        return several or sources(self._project, argument) is None
+        project = self._project
+        traced = sources(project, argument) is not None or is_unpacked_new(project, argument)
+        return not traced or len(options(project.type_of(argument))) > 1
 
     def _is_free_to_change(self, source: ast.expr) -> bool:
         project = self._project

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.arguments import PlainArgument
 from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
-from numbafix.analysis.flow import reaching
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of, module_of, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.containers.wrappers import wrap_function
 from numbafix.rewrite.hoisting import hoist
-from numbafix.rewrite.patch import Patch, inserting
+from numbafix.rewrite.patch import Patch, inserting, written_arguments
 from numbafix.values import UNKNOWN
 
 
@@ -40,14 +40,10 @@ class Field:
         return mapping + source.text[own_end : source.span(self.node)[1]].lstrip(") ")
 
     def wanted_name(self, mapping: str) -> str:
+        if self.key is ...:
+            return f"{mapping}_values"
         word = re.sub(r"\W+", "_", str(self.key), flags=re.ASCII).strip("_")
-        return (
-            f"{mapping}_values"
-            if self.key is ...
-            else word
-            if word.isidentifier()
-            else f"{mapping}_{word}"
-        )
+        return word if word.isidentifier() else f"{mapping}_{word}"
 
 
 def field_of(use: Use) -> Field | None:
@@ -60,16 +56,13 @@ def field_of(use: Use) -> Field | None:
     call = tree.call_of(holder)
     if not call or not isinstance(holder, ast.Attribute):
         return None
-    if holder.attr == "values" and any(
-        isinstance(t, ast.Tuple) for t in tree.assigned_targets(call)
-    ):
+    unpacked = any(isinstance(target, ast.Tuple) for target in tree.assigned_targets(call))
+    if holder.attr == "values" and unpacked:
         return Field(call, ...)
     constants = [tree.literal(argument) for argument in call.args]
-    return (
-        Field(call, constants[0])
-        if holder.attr == "get" and constants and ... not in constants
-        else None
-    )
+    if holder.attr == "get" and constants and ... not in constants:
+        return Field(call, constants[0])
+    return None
 
 
 def can_pass_fields(project: Project, found: PlainArgument, usage: Usage) -> bool:
@@ -78,50 +71,45 @@ def can_pass_fields(project: Project, found: PlainArgument, usage: Usage) -> boo
     if not fields or len(fields) < len(reads):
         return False
     for parameter in dict.fromkeys([found.parameter, *usage.parameters]):
-        function, variable = function_of(parameter), variable_of(parameter)
-        jit = project.jit(function) if function else None
-        if not function or not variable or not jit or jit.signatures or jit.application:
-            return False
-        if (
-            len(variable.bindings) > 1
-            or function.default(parameter)
-            or parameter not in function.node.args.args
+        if not _can_split(
+            project, parameter, wrapped=parameter is found.parameter and found.unseen
         ):
             return False
-        if any(tree.assigned_targets(read) for read in variable.reads):
-            return False
-        wrapped = parameter is found.parameter and found.unseen
-        sites = [] if wrapped else project.calls.to(function)
-        if not wrapped and project.hidden_callers(function):
-            return False
-        if any(site.opaque or site.argument(parameter) is None for site in sites):
-            return False
-    passes = usage.doing(Does.PASS)
-    optional = any(tree.is_conditional(use.node) for use in passes)
-    needed = {
-        f.key
-        for f in fields
-        if isinstance(f.node, ast.Subscript) and (optional or not _is_always_read(f.node))
-    }
-    needed -= {
-        f.key
-        for f in fields
-        if isinstance(f.node, ast.Subscript)
-        and _is_always_read(f.node)
-        and function_of(f.node) is found.function
-    }
-    return not needed or (
-        not found.unseen and all(needed <= keys_of(project, a) for a in found.arguments)
-    )
+    needed = _optional_keys(found, usage, fields)
+    if needed and found.unseen:
+        return False
+    return not needed or all(needed <= keys_of(project, argument) for argument in found.arguments)
+
+
+def _can_split(project: Project, parameter: ast.arg, *, wrapped: bool) -> bool:
+    """Whether several parameters can take its place. `wrapped`: the callers stay as they are."""
+    function, variable = function_of(parameter), variable_of(parameter)
+    jit = project.jit(function) if function else None
+    if not function or not variable or not jit or jit.signatures or jit.application:
+        return False
+    if function.default(parameter) or parameter not in function.node.args.args:
+        return False
+    if len(variable.bindings) > 1 or any(map(tree.assigned_targets, variable.reads)):
+        return False
+    if wrapped:
+        return True
+    in_sight = (not site.opaque and site.argument(parameter) for site in project.calls.to(function))
+    return not project.hidden_callers(function) and all(in_sight)
+
+
+def _optional_keys(found: PlainArgument, usage: Usage, fields: list[Field]) -> set[object]:
+    """The keys that some calls do not look up, although their callers now will."""
+    lookups = [field for field in fields if isinstance(field.node, ast.Subscript)]
+    always_passed = all(always_runs(use.node) for use in usage.doing(Does.PASS))
+    sure = [field for field in lookups if always_runs(field.node)]
+    sure = [f for f in sure if always_passed or function_of(f.node) is found.function]
+    return {field.key for field in lookups} - {field.key for field in sure}
 
 
 def keys_of(project: Project, node: ast.expr) -> set[object]:
     """The constant keys that this dict is sure to have."""
     made = sources(project, node)
-    if not made or any(
-        u.does is Does.RESIZE and ast.unparse(u.holder).endswith(("pop", "clear", "]", "popitem"))
-        for u in usage_of(project, made, 1).uses
-    ):
+    if not made or any(use.removes for use in usage_of(project, made, 1).uses):
         return set()
     return set.intersection(*(_keys_written(project, source) for source in made))
 
@@ -139,12 +127,6 @@ def _keys_written(project: Project, node: ast.expr) -> set[object]:
             keys_of(project, node.args[0]) if node.args else set()
         )
     return set()
-
-
-def _is_always_read(node: ast.AST) -> bool:
-    function = function_of(node)
-    exits = function.own(ast.Return) if function else []
-    return not tree.is_conditional(node) and all(tree.end(e) > tree.start(node) for e in exits)
 
 
 def pass_fields(patch: Patch, found: PlainArgument, usage: Usage) -> None:
@@ -183,39 +165,31 @@ class _Plan:
         for statement in self._copies:
             self._patch.remove(statement)
         for field in self._reads:
-            if function_of(field.node) is not None and tree.contains(
-                self.function.node, field.node
-            ):
-                if tree.statement_of(field.node) not in self._copies:
-                    self._patch.replace(field.node, self.names[field.identity])
+            is_own = tree.contains(self.function.node, field.node)
+            if is_own and tree.statement_of(field.node) not in self._copies:
+                self._patch.replace(field.node, self.names[field.identity])
 
     def _plain_copies(self) -> dict[ast.stmt, dict[tuple[object, ...], str]]:
         """Statements such as `a, b = d["a"], d["b"]`, whose names can be the parameters."""
         found: dict[ast.stmt, dict[tuple[object, ...], str]] = {}
-        body = self.function.node.body
-        for statement in (
-            s for s in body[:-1] if isinstance(s, ast.Assign) and len(s.targets) == 1
-        ):
-            values = (
-                statement.value.elts
-                if isinstance(statement.value, ast.Tuple)
-                else [statement.value]
-            )
-            fields = [
-                field for field in self._reads if field.node in values and field.key is not ...
-            ]
-            targets = [
-                t for f in fields for t in tree.assigned_targets(f.node) if isinstance(t, ast.Name)
-            ]
-            once = all(
-                len(reaching(t)) == 1 and (v := variable_of(t)) and len(v.bindings) == 1
-                for t in targets
-            )
-            taken = {identity for names in found.values() for identity in names}
-            identities = {field.identity for field in fields} - taken
-            if once and len(targets) == len(values) == len(identities):
-                found[statement] = {f.identity: t.id for f, t in zip(fields, targets, strict=True)}
+        for statement in self.function.node.body[:-1]:
+            if isinstance(statement, ast.Assign) and len(statement.targets) == 1:
+                names = self._copied_by(statement.value)
+                if names and not any(names.keys() & taken.keys() for taken in found.values()):
+                    found[statement] = names
         return found
+
+    def _copied_by(self, value: ast.expr) -> dict[tuple[object, ...], str] | None:
+        """The names given to distinct fields, if that is all, and nothing else binds them."""
+        parts = value.elts if isinstance(value, ast.Tuple) else [value]
+        names = {}
+        for field in self._reads:
+            if field.node in parts and field.key is not ...:
+                for target in tree.assigned_targets(field.node):
+                    variable = variable_of(target)
+                    if variable and len(variable.bindings) == 1:
+                        names[field.identity] = variable.name
+        return names if len(names) == len(parts) else None
 
     def _name(self, field: Field) -> str:
         for names in self._copies.values():
@@ -243,10 +217,7 @@ def _expand(patch: Patch, site: CallSite, plan: _Plan, plans: dict[ast.arg, _Pla
             else hoist(patch, argument, plan.parameter.arg)
         )
         values = [field.read_from(patch, mapping) for field in plan.fields]
-    given = sorted(
-        [*site.call.args, *(keyword.value for keyword in site.call.keywords)], key=tree.start
-    )
-    position = given.index(argument)
+    position = written_arguments(site.call).index(argument)
     if argument not in site.call.args:
         values = [
             f"{name}={value}" for name, value in zip(plan.names.values(), values, strict=True)

@@ -64,19 +64,20 @@ def as_float(patch: Patch, value: ast.expr) -> str:
     return f"{patch.names.of('builtins.float', value)}({patch.item(value)})"
 
 
-def settled_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
-    """The types of this dict's keys and values, if they hold for every caller."""
-    final, function = final_type(project, made), function_of(made)
+def known_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
+    """The types of this dict's keys and values, for the calls that are in sight or were seen."""
+    final = final_type(project, made)
     key, value = (storable(final.key), storable(final.value)) if final else (None, None)
-    in_library = function and project.graph.in_package(function.module)
-    if function and in_library and project.seen(function) and project.hidden_callers(function):
-        return None  # types from one run must not narrow what a library accepts
     return (key, value) if key and value else None
 
 
-def typed_start(patch: Patch, made: ast.expr, name: str) -> str | None:
-    types = settled_types(patch.project, made)
-    return empty_dict(patch, *types, name, made) if types else None
+def settled_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
+    """The same, if they hold for every caller."""
+    function = function_of(made)
+    in_library = function and project.graph.in_package(function.module)
+    if function and in_library and project.seen(function) and project.hidden_callers(function):
+        return None  # types from one run must not narrow what a library accepts
+    return known_types(project, made)
 
 
 def to_loop(patch: Patch, node: ast.DictComp) -> None:
@@ -91,7 +92,10 @@ def to_loop(patch: Patch, node: ast.DictComp) -> None:
     name = wanted if direct else patch.names.fresh(f"new_{wanted}" if target else wanted, node)
     free_loop_variables(patch, node)
     fit_values(patch, node)
-    start = typed_start(patch, node, wanted) or f"{patch.names.of('numba.typed.Dict', node)}()"
+    if types := settled_types(patch.project, node):
+        start = empty_dict(patch, *types, wanted, node)
+    else:
+        start = f"{patch.names.of('numba.typed.Dict', node)}()"
     code = as_loops(patch, node, f"{name}[{patch.text(node.key)}] = {patch.item(node.value)}")
     if direct:
         patch.replace_statements(statement, f"{name} = {start}\n{code}")

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Callable
 
 from numbafix.analysis import tree
-from numbafix.analysis.containers.usage import Does, Usage
+from numbafix.analysis.containers.usage import Does, Usage, Use
 from numbafix.analysis.types.algebra import has_fractions, kind_of
 from numbafix.rewrite.containers.converter import Converter
-from numbafix.rewrite.containers.type_names import kernel_type, numba_type, storable
+from numbafix.rewrite.containers.type_names import kernel_type, numba_type, numpy_dtype, storable
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.values import INT, Array, DictOf, ListOf, Scalar, Type, options
@@ -34,13 +34,7 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     if key is None or value is None:
         raise Decline(f"`{name}` is a {mapping}, and a typed dict needs one known type for each")
     for use in usage.doing(Does.READ, Does.SEARCH) if key == INT else ():
-        call = tree.call_of(use.holder)
-        asked = (
-            call.args[0]
-            if call and call.args
-            else getattr(use.holder, "slice", None) or getattr(use.holder, "left", None)
-        )
-        if asked and has_fractions(usage.project.type_of(asked)):
+        if (asked := _key_asked_for(use)) and has_fractions(usage.project.type_of(asked)):
             raise Decline(f"`{name}` has integer keys, and is searched for a float", asked)
     kinds = {kind_of(o.dtype) for o in options(mapping.value) if isinstance(o, Scalar)}
     if len(kinds) > 1 and has_fractions(mapping.value) and (index := usage.index_use()):
@@ -48,6 +42,15 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
             f"`{name}` mixes integers with floats, and a value is needed as an integer", index
         )
     return key, value
+
+
+def _key_asked_for(use: Use) -> ast.expr | None:
+    if call := tree.call_of(use.holder):
+        return tree.argument(call, 0)
+    match use.holder:
+        case ast.Subscript(slice=key) | ast.Compare(left=key):
+            return key
+    return None
 
 
 def dict_converter(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> Converter:
@@ -60,16 +63,13 @@ def dict_converter(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> Co
         if isinstance(mapping.value, ListOf) and isinstance(value, Array):
             array, dtype = (
                 patch.names.of("numpy.array", at),
-                patch.names.of(f"numpy.{value.dtype}", at),
+                numpy_dtype(patch, value.dtype or "", at),
             )
             plain = f"{{key: {array}(row, dtype={dtype}) for key, row in {plain}.items()}}"
         return _typed_dict(patch, plain, key, value, at)
 
     def write_back(plain: str, typed: str, at: ast.AST) -> str:
-        removes = any(
-            ast.unparse(use.holder).endswith(("pop", "popitem", "clear", "]"))
-            for use in usage.doing(Does.RESIZE)
-        )
+        removes = any(use.removes for use in usage.uses)
         return f"{plain}.clear()\n" * removes + f"{plain}.update({typed})"
 
     return Converter(patch, usage, "dict", "typed", convert, write_back, _reads_only(mapping))
@@ -102,20 +102,9 @@ def _as_array(value: ListOf, name: str, usage: Usage) -> Array:
     for start in {use.node for use in usage.uses}:
         rows.follow(start)
     plain = (Does.MEASURE, Does.READ, Does.SEARCH, Does.CONSUME)
-    iterated = [
-        use
-        for use in usage.doing(Does.READ)
-        if getattr(use.holder, "attr", "") in ("items", "values", "get")
-    ]
-    unfit = [
-        *usage.writes,
-        *iterated,
-        *(
-            u
-            for u in rows.uses
-            if u.depth and u.does not in plain and not isinstance(u.holder, ast.For)
-        ),
-    ]
+    handing_out = ("items", "values", "get")  # what they give is not followed
+    unfit = usage.writes + [u for u in usage.uses if getattr(u.holder, "attr", "") in handing_out]
+    unfit += (use for use in rows.uses if use.depth and use.does not in plain)
     if unfit or not isinstance(value.item, Scalar):
         raise Decline(
             f"the values of `{name}` are lists that are used as more than rows of numbers",
@@ -139,15 +128,7 @@ def _require(usage: Usage, allowed: tuple[Does, ...], name: str) -> None:
 
 
 def _reads_only(mapping: DictOf | None) -> Callable[[Usage], bool]:
-    def suits(usage: Usage) -> bool:
-        changes_values = mapping is not None and (
-            isinstance(mapping.value, ListOf) or len(options(mapping.value)) > 1
-        )
-        plain = (
-            (Does.MEASURE, Does.PASS)
-            if changes_values
-            else (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS)
-        )
-        return all(use.does in plain for use in usage.uses)
-
-    return suits
+    allowed = [Does.MEASURE, Does.PASS]
+    retypes_values = mapping and (isinstance(mapping.value, ListOf) or options(mapping.value)[1:])
+    allowed += [] if retypes_values else [Does.READ, Does.SEARCH]
+    return lambda usage: all(use.does in allowed for use in usage.uses)
