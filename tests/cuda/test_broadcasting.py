@@ -51,6 +51,14 @@ PROVEN = {
     "the launch keeps a window inside": program(
         WINDOW, "kernel[1, 2](np.ones((2, 3)), np.ones(4), np.zeros((2, 3)), True)"
     ),
+    "the columns of a frame": """
+        import cudf
+
+        def add(a, b, out):
+            out[:] = a + b
+
+        cudf.DataFrame().apply_chunks(add, incols=["a", "b"], outcols={"out": float}, chunks=4)
+    """,
     "two windows end alike": program("out[i, 0] = np.sum(w[i : i + 3] * rows[0, i : i + 3])"),
 }
 

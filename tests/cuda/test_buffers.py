@@ -130,6 +130,28 @@ PROGRAMS = {
         near[2, 4](rng.random(6), out)
         print(out)
     """,
+    "a list that a device function sorts": """
+        @cuda.jit(device=True)
+        def smallest_first(values):
+            for k in range(1, len(values)):
+                if values[k] < values[0]:
+                    values[0], values[k] = values[k], values[0]
+
+        @cuda.jit
+        def erode(image, out):
+            x, y = cuda.grid(2)
+            if 0 < x < image.shape[0] - 1 and 0 < y < image.shape[1] - 1:
+                window = []
+                for dx in (-1, 0, 1):
+                    for dy in [-1, 1]:
+                        window.append(image[x + dx, y + dy])
+                smallest_first(window)
+                out[x, y] = window[0] + len(window)
+
+        out = np.zeros((3, 4))
+        erode[1, (3, 4)](rng.random((3, 4)), out)
+        print(out)
+    """,
     "median filter": """
         @cuda.jit
         def median(signal, radius, out):

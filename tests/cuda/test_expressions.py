@@ -28,7 +28,7 @@ BODIES = {
         out[i, 0] = np.linalg.norm(gap) + np.abs(gap).max() / np.mean(gap * gap)
         out[i, 1] = np.dot(a[i], w) - a[i] @ b[i] + np.min(m[i]) + np.prod(gap + 1)
         out[i, 2] = np.any(gap > 0.5) + 2 * int((gap < 0.4).all())
-        out[i, 2] += np.sum(gap > 0) + np.std(2 * gap)
+        out[i, 2] += np.sum(gap > 0) + np.std(2 * gap) + np.prod(gap + 1j).real
     """,
     "overlap": """
         a[i, 1:] = a[i, :-1]
@@ -73,6 +73,7 @@ BODIES = {
     "conversions": """
         small = (a[i] * 250).astype(np.uint8)
         out[i] = small + small + np.full(3, 2.7, dtype=np.int32)
+        out[i] += np.square(small) + (small.astype(np.uint32) * 2654435761 >> 16)
         a[i] = np.array([a[i, 0] * 9, 1.5, 2.5], dtype=np.int64)
     """,
     "numbers": """
@@ -80,6 +81,7 @@ BODIES = {
         out[i, 0] = np.sqrt(x) + np.square(x + 1) * np.power(2.0, -x)
         out[i, 1] = 1 / np.floor(5 * x + 9) - np.abs(x) + np.clip(x, -0.1, 0.1)
         out[i, 2] = 2 * np.where(x > 0, np.exp(x), np.ceil(x)) if np.isfinite(x) else 0.0
+        a[i, 0] = np.round(i + 0.5) + np.clip(x, 0, None) + 2 * np.clip(x, None, 0.1)
     """,
 }
 

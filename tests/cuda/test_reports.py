@@ -127,6 +127,23 @@ def test_a_workspace_needs_every_launch_in_sight(reason):
     programs.assert_declined(with_header(kernel + LAUNCHES[reason] + "\n"), reason)
 
 
+def test_a_list_that_a_callee_appends_to_stays():
+    program = with_header("""
+        @cuda.jit(device=True)
+        def push(items, x):
+            items.append(x)
+
+        @cuda.jit
+        def kernel(out):
+            items = [1.0]
+            push(items, 2.0)
+            out[0] = items[-1]
+
+        kernel[1, 1](np.zeros(1))
+    """)
+    programs.assert_declined(program, "something else for an array")
+
+
 def test_cudf_drops_a_result():
     program = """
         import cudf

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from numbafix.analysis import tree
 from numbafix.analysis.device.forms import Form
+from numbafix.analysis.device.liveness import live_names
 from numbafix.analysis.device.sizes import Size
 from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.scopes import Function
@@ -29,7 +30,7 @@ class Body:
     lists: Mapping[ast.AST, ListFacts]
     values: dict[ast.AST, Value] = field(default_factory=dict)
     forms: dict[ast.expr, Form] = field(default_factory=dict)  # expressions that do not compile
-    stores: set[ast.stmt] = field(default_factory=set)  # assignments that do not compile
+    stores: dict[ast.stmt, ast.expr] = field(default_factory=dict)  # of arrays; what is stored
     before: dict[ast.stmt, Variables] = field(default_factory=dict)
     writes: dict[ast.AST, frozenset[ast.AST]] = field(default_factory=dict)  # where; to what
     calls: dict[ast.Call, Function] = field(default_factory=dict)
@@ -48,6 +49,12 @@ class Body:
         """Whether `value` may be an array that this function made."""
         return any(origin in self.forms for origin in value.memory)
 
+    def returns_view(self, statement: ast.Return) -> bool:
+        """Of an argument, which the CUDA target does not let a function return."""
+        value = self.returns[statement]
+        is_view = isinstance(statement.value, ast.Subscript) and value.is_surely_array
+        return is_view and not self.is_fresh(value)
+
     def written(self, within: Iterable[ast.AST] | None = None) -> frozenset[ast.AST]:
         """The memory that these statements, or the whole function, may write."""
         roots = None if within is None else list(within)
@@ -65,54 +72,7 @@ class Body:
 
     @cached_property
     def _liveness(self) -> dict[ast.stmt, frozenset[str]]:
-        found: dict[ast.stmt, frozenset[str]] = {}
-        nothing: frozenset[str] = frozenset()
-        _live_before(self.function.node.body, nothing, nothing, nothing, found)
-        return found
-
-
-def names_read(node: ast.AST) -> frozenset[str]:
-    return frozenset(
-        name.id
-        for name in tree.find(node, ast.Name)
-        if isinstance(name.ctx, ast.Load) or isinstance(tree.parent(name), ast.AugAssign)
-    )
-
-
-def names_bound(node: ast.AST) -> frozenset[str]:
-    return frozenset(n.id for n in tree.find(node, ast.Name) if isinstance(n.ctx, ast.Store))
-
-
-def _live_before(
-    block: list[ast.stmt],
-    live: frozenset[str],
-    at_break: frozenset[str],
-    at_continue: frozenset[str],
-    found: dict[ast.stmt, frozenset[str]],
-) -> frozenset[str]:
-    for statement in reversed(block):
-        found[statement] = live
-        match statement:
-            case ast.If(test=test, body=body, orelse=orelse):
-                arms = (_live_before(b, live, at_break, at_continue, found) for b in (body, orelse))
-                live = names_read(test).union(*arms)
-            case ast.For(iter=test) | ast.While(test=test):
-                after = _live_before(statement.orelse, live, at_break, at_continue, found)
-                head = after | names_read(test)
-                for _ in range(2):  # the second round sees what the first carries back
-                    head |= _live_before(statement.body, head, live, head, found)
-                live = head
-            case ast.Break():
-                live = at_break
-            case ast.Continue():
-                live = at_continue
-            case ast.Return() | ast.Raise():
-                live = names_read(statement)
-            case ast.Assign(targets=targets):
-                live = live.difference(*map(names_bound, targets)) | names_read(statement)
-            case _:
-                live |= names_read(statement)
-    return live
+        return live_names(self.function.node.body)
 
 
 def bind_arguments(call: ast.Call, function: Function) -> dict[str, ast.expr] | None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ast
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
@@ -81,6 +81,15 @@ def risk_at(project: Project, site: CallSite, meeting: Meeting, height: int = 0)
     return max(risks)
 
 
+def risk_among_columns(meeting: Meeting, call: ast.Call, columns: Container[object]) -> Risk:
+    """For a function that cuDF launches: the columns of a frame are equally long."""
+
+    def given(atom: Given) -> Size:
+        return sizes.varying(call, "the frame") if atom.parameter in columns else sizes.of(atom)
+
+    return meeting.seen_from(call, given).risk
+
+
 def for_host(size: Size) -> Size:
     """With each slice that is the same for all threads in terms that a launch can write."""
 
@@ -108,13 +117,9 @@ def _own_meetings(body: Body) -> Iterator[Meeting]:
                 for operand in (form.left, form.right):
                     for length in body[operand].shape or ():
                         yield Meeting(node, length, sizes.number(3), special=2)
-    for statement in sorted(body.stores, key=tree.start):
+    for statement, value in body.stores.items():
         match statement:
-            case (
-                ast.Assign(targets=[target], value=value)
-                | ast.AugAssign(target=target, value=value)
-                | ast.AnnAssign(target=target, value=ast.expr() as value)
-            ):
+            case ast.Assign([target]) | ast.AugAssign(target) | ast.AnnAssign(target):
                 for length, wanted in _aligned(body, value, target):
                     yield Meeting(statement, length, wanted)
 

@@ -226,15 +226,21 @@ class Evaluator:
         if whole.shape:
             self.body.rounds[node] = whole.shape[0].upper()
             return whole.shape[0], element_of(whole, whole.shape[1:], node)
+        items = whole.items
+        if isinstance(node, ast.List) and not any(isinstance(i, ast.Starred) for i in node.elts):
+            items = tuple(self.body[item] for item in node.elts)
+        if items:
+            self.body.rounds[node] = sizes.number(len(items))
+            return None, combine(items) if all(i.rank == 0 for i in items) else derived([whole])
         if not isinstance(node, ast.Call) or not node.args:
             return None, derived([whole])
         name, arguments = self.outside.names.qualified(node.func), node.args
         if name in ("builtins.range", "numba.prange"):
             return self._range(node)
         if name in ("builtins.enumerate", "builtins.zip"):
-            items = [self.iterate(argument)[1] for argument in arguments]
+            yielded = [self.iterate(argument)[1] for argument in arguments]
             self.body.rounds[node] = self.body.rounds.get(arguments[0])
-            paired = [scalar("int64"), items[0]] if name.endswith("enumerate") else items
+            paired = [scalar("int64"), yielded[0]] if name.endswith("enumerate") else yielded
             return None, values.tuple_of(paired)
         return None, derived([whole], Value(memory=whole.memory))
 

@@ -55,30 +55,28 @@ def faults(code: DeviceCode, body: Body) -> list[Fault]:
 
 
 def _faults(code: DeviceCode, body: Body) -> Iterator[Fault]:
-    own = {
-        n for n, form in body.forms.items() if not isinstance(form, forms.Returned | forms.Moved)
-    }
+    """A new array from a callee is that function's fault, and is not counted here."""
+    own = {n for n, f in body.forms.items() if not isinstance(f, forms.Returned | forms.Moved)}
     stores = {
-        s
-        for s in body.stores
-        if vars(s)["value"] not in body.calls or not body.is_fresh(body[vars(s)["value"]])
+        statement
+        for statement, value in body.stores.items()
+        if value not in body.calls or not body.is_fresh(body[value])
     }
     yield from (Fault(Kind.ALLOCATION, statement, body) for statement in stores)
     for node in own:
         if not any(holder in own or holder in stores for _, holder in tree.lineage(node)):
-            inner = (part for part in ast.walk(node) if part in own)
-            kind = (
-                Kind.ALLOCATION
-                if any(body[p].is_array or isinstance(p, ast.Dict | ast.Set) for p in inner)
-                else Kind.FUNCTION
-            )
-            yield Fault(Kind.RESULT if node in body.local_arrays else kind, node, body)
-    for statement, value in body.returns.items():
-        is_view = (
-            isinstance(statement.value, ast.Subscript) and value.is_array and not value.maybe_tuple
-        )
-        if code.is_kernel(body.function) or (is_view and not body.is_fresh(value)):
+            yield Fault(_kind(body, node, own), node, body)
+    for statement in body.returns:
+        if code.is_kernel(body.function) or body.returns_view(statement):
             yield Fault(Kind.RESULT, statement, body)
+
+
+def _kind(body: Body, node: ast.expr, faulty: set[ast.expr]) -> Kind:
+    if node in body.local_arrays:
+        return Kind.RESULT
+    inner = (part for part in ast.walk(node) if part in faulty)
+    allocates = any(body[part].is_array or isinstance(part, ast.Dict | ast.Set) for part in inner)
+    return Kind.ALLOCATION if allocates else Kind.FUNCTION
 
 
 def affected(code: DeviceCode, function: Function) -> list[Body]:

@@ -9,11 +9,12 @@ from functools import cached_property, reduce
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms, sizes, values
-from numbafix.analysis.device.body import Body, ListFacts, Variables, names_bound
+from numbafix.analysis.device.body import Body, ListFacts, Variables
 from numbafix.analysis.device.calls import evaluate_call
 from numbafix.analysis.device.expressions import Evaluator, Surroundings, arithmetic
 from numbafix.analysis.device.guards import orderings
 from numbafix.analysis.device.lists import list_facts
+from numbafix.analysis.device.liveness import names_bound
 from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.scopes import Function, variable_of
 
@@ -44,7 +45,7 @@ class _Flow(Evaluator):
         """Returns whether control can reach the end of the block."""
         for statement in block:
             self.body.before[statement] = dict(self.variables)
-            self.body.stores.discard(statement)
+            self.body.stores.pop(statement, None)
             if not self._statement(statement):
                 return False
         return True
@@ -78,42 +79,29 @@ class _Flow(Evaluator):
 
     def _assign(self, statement: ast.stmt, targets: list[ast.expr], node: ast.expr) -> None:
         value = self.value(node)
-        if isinstance(node, ast.Name) and self._is_move(statement, node, value):
+        if isinstance(node, ast.Name) and self._is_move(statement, value):
             value = self.made(node, forms.Moved(), value)
         for target in targets:
             self.bind(target, value)
-            if isinstance(target, ast.Subscript) and value.is_array and not value.maybe_tuple:
-                self.body.stores.add(statement)
-        if isinstance(node, ast.Tuple):
-            targets = [
-                t
-                for item in node.elts
-                if self.body[item].is_array
-                for t in tree.assigned_targets(item)
-            ]
-            if any(isinstance(target, ast.Subscript) for target in targets):
-                self.body.stores.add(statement)
+        items = node.elts if isinstance(node, ast.Tuple) else []
+        places = [t for i in items if self.body[i].is_array for t in tree.assigned_targets(i)]
+        places += targets if value.is_surely_array else []
+        if any(isinstance(place, ast.Subscript) for place in places):
+            self.body.stores[statement] = node
 
-    def _is_move(self, statement: ast.stmt, node: ast.Name, value: Value) -> bool:
-        loops, live = tree.loops_around(statement), self.body.live_after(statement)
-        sites = [site for site in value.memory if site in self.body.forms]
-        if (
-            not loops
-            or len(sites) != 1
-            or len(value.memory) != 1
-            or not isinstance(statement, ast.Assign)
-        ):
-            return False
-        holders = {name for name, held in self.variables.items() if held.memory & value.memory}
-        target = statement.targets[0]
-        carried = isinstance(target, ast.Name) and target.id in self.body.live_after(
-            vars(loops[0])["body"][-1]
-        )
-        return (
-            carried
-            and tree.contains(loops[0], sites[0])
-            and not (holders - names_bound(statement)) & live
-        )
+    def _is_move(self, statement: ast.stmt, value: Value) -> bool:
+        """Whether an array that a loop makes passes to a variable that outlives the round."""
+        loops = tree.loops_around(statement)
+        match statement, loops, list(value.memory):
+            case ast.Assign([ast.Name(target), *_]), [ast.For() | ast.While() as loop, *_], [site]:
+                holders = {name for name, held in self.variables.items() if site in held.memory}
+                return (
+                    site in self.body.forms
+                    and tree.contains(loop, site)
+                    and target in self.body.live_after(loop.body[-1])
+                    and not (holders - names_bound(statement)) & self.body.live_after(statement)
+                )
+        return False
 
     def _update(self, statement: ast.AugAssign) -> None:
         target, change = self.value(statement.target), self.value(statement.value)
@@ -121,15 +109,11 @@ class _Flow(Evaluator):
             result = arithmetic(statement.op, target, change)
             self.variables[statement.target.id] = result
         else:
-            base = (
-                statement.target.value
-                if isinstance(statement.target, ast.Subscript)
-                else statement.target
-            )
-            self.body.writes[statement.target] = self.body[base].memory
-        surely = (v.is_array and not v.maybe_tuple for v in (target, change))
-        if any(surely):
-            self.body.stores.add(statement)
+            place = statement.target
+            base = place.value if isinstance(place, ast.Subscript) else place
+            self.body.writes[place] = self.body[base].memory
+        if target.is_surely_array or change.is_surely_array:
+            self.body.stores[statement] = statement.value
 
     def _branch(self, statement: ast.If) -> bool:
         self.value(statement.test)

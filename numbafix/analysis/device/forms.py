@@ -139,11 +139,10 @@ FLOAT_SPELLINGS = {
     "copysign": "{math}.copysign({0}, {1})",
     "floor": "float({math}.floor({0}))",
     "ceil": "float({math}.ceil({0}))",
+    **dict.fromkeys(("round", "around", "rint"), "round(float({0}), 0)"),
 }
 BOOL_SPELLINGS = {name: f"{{math}}.{name}({{0}})" for name in ("isfinite", "isinf")}
-OTHER_SPELLINGS = {
-    "abs": "abs({0})",
-    "absolute": "abs({0})",
+_OPERATOR_SPELLINGS = {
     "add": "{0} + {1}",
     "subtract": "{0} - {1}",
     "multiply": "{0} * {1}",
@@ -153,6 +152,11 @@ OTHER_SPELLINGS = {
     "power": "{0} ** {1}",
     "square": "{0} ** 2",
     "negative": "-{0}",
+}
+ARITHMETIC = frozenset(_OPERATOR_SPELLINGS.values())
+OTHER_SPELLINGS = _OPERATOR_SPELLINGS | {
+    "abs": "abs({0})",
+    "absolute": "abs({0})",
     "clip": "{np}.minimum({np}.maximum({0}, {1}), {2})",
     "where": "{1} if {0} else {2}",
 }
@@ -167,8 +171,10 @@ LOOP_REDUCTIONS = _words("sum prod mean any all min max amin amax")
 
 # These fail, and have no mechanical replacement.
 UNSUPPORTED_ARRAYS = _words("""append argsort argwhere ascontiguousarray asfortranarray bincount
-    column_stack convolve correlate cumprod cumsum delete diag diff dstack flatnonzero flatten
-    histogram kron linspace nonzero outer ravel repeat roll sort tril triu unique linalg.inv
-    linalg.solve linalg.eig linalg.eigh linalg.svd linalg.cholesky linalg.lstsq""")
-UNSUPPORTED_NUMBERS = _words("""median percentile quantile nanmax nanmin ptp vdot allclose
-    array_equal linalg.det sign rint trunc cbrt fmod gcd lcm logaddexp""")
+    column_stack convolve correlate cumprod cumsum delete diag diff dstack ediff1d flatnonzero
+    flatten gradient histogram kron linspace nancumsum nonzero outer pad partition ravel repeat roll
+    sort tile tolist tril triu unique linalg.inv linalg.solve linalg.eig linalg.eigh linalg.svd
+    linalg.cholesky linalg.lstsq""")
+UNSUPPORTED_NUMBERS = _words("""median nanmedian percentile quantile nanmax nanmin ptp vdot inner
+    allclose isclose array_equal linalg.det interp polyval sign signbit trunc fix cbrt fmod gcd lcm
+    logaddexp logaddexp2 reciprocal float_power heaviside nextafter""")

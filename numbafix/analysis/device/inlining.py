@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms
-from numbafix.analysis.device.body import Body, names_bound
+from numbafix.analysis.device.body import Body
 from numbafix.analysis.device.code import DeviceCode
+from numbafix.analysis.device.liveness import names_bound
 from numbafix.analysis.device.values import memory_of
 from numbafix.analysis.flow import dominates, sole_value
 from numbafix.analysis.scopes import variable_of
@@ -57,8 +58,8 @@ def _ingredients(body: Body, node: ast.expr) -> Iterator[ast.Name]:
 
 def _read_by_loops(body: Body) -> Iterator[tuple[ast.expr, ast.AST]]:
     """Each array that only a new loop reads, with what that loop stands for."""
-    for statement in body.stores:
-        yield vars(statement)["value"], statement
+    for statement, value in body.stores.items():
+        yield value, statement
     for node, form in body.forms.items():
         match form:
             case forms.Mapped(operands=parts) | forms.Reduced(operands=parts):

@@ -14,6 +14,8 @@ from numbafix.analysis.device.sizes import Size
 from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.scopes import variable_of
 
+_UNLIKE = (ast.AugAssign, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.If, ast.While, ast.IfExp)
+
 
 def list_facts(body: Body) -> dict[ast.AST, ListFacts]:
     """What one pass over the function has shown, for the next pass to start from."""
@@ -33,6 +35,28 @@ def appended(node: ast.AST) -> ast.expr | None:
         case ast.Call(ast.Attribute(ast.Name(), "append"), [item], []) as call:
             return item if isinstance(tree.parent(call), ast.Expr) else None
     return None
+
+
+def uses_unlike_an_array(body: Body) -> Iterator[ast.expr]:
+    """The uses of a list that would mean something else for an array."""
+    for node, value in body.values.items():
+        if value.is_list and isinstance(node, ast.expr) and not tree.is_target(node):
+            if not _suits_an_array(body, node):
+                yield node
+
+
+def _suits_an_array(body: Body, node: ast.expr) -> bool:
+    match holder := tree.parent(node):
+        case ast.Subscript():
+            return not isinstance(holder.slice, ast.Slice)
+        case ast.Attribute(attr="copy" | "sort"):
+            return True
+        case ast.Attribute():
+            growing = {site for site, form in body.forms.items() if isinstance(form, forms.Growing)}
+            return body[node].memory <= growing and appended(tree.parent(holder)) is not None
+        case ast.BinOp():
+            return holder in body.forms or tree.parent(holder) in body.forms
+    return not isinstance(holder, _UNLIKE)
 
 
 def _not_negative(count: Size) -> Size:
@@ -65,7 +89,8 @@ def _capacity(body: Body, site: ast.expr) -> Size | None:
     if any(isinstance(n, ast.Name) and variable_of(n) is not variable for n in holders):
         return None  # another name for the list would not see it grow
     total, outer = sizes.ZERO, tree.loops_around(site)
-    for call in (place for place in _changes(body, site) if isinstance(place, ast.Call)):
+    calls = (place for place in _changes(body, site) if isinstance(place, ast.Call))
+    for call in (call for call in calls if call not in body.calls):  # a callee may not append
         loops = [loop for loop in tree.loops_around(call) if loop not in outer]
         rounds = [body.rounds.get(vars(loop).get("iter", loop)) for loop in loops]
         item = appended(call)

@@ -133,6 +133,11 @@ def shape_given(at: Evaluator, node: ast.expr) -> tuple[Size, ...] | None:
 
 def _elementwise(at: Evaluator, call: ast.Call, name: str, args: list[ast.expr]) -> Value | None:
     spelling = forms.SPELLINGS.get(name)
+    match name, args:
+        case "clip", [array, low, ast.Constant(value=None)]:
+            args, spelling = [array, low], "{np}.maximum({0}, {1})"
+        case "clip", [array, ast.Constant(value=None), high]:
+            args, spelling = [array, high], "{np}.minimum({0}, {1})"
     operands = [at.body[argument] for argument in args]
     binary = ("arctan2", "hypot", "divide", "true_divide", "maximum", "minimum", "fmax", "fmin")
     unary = name in forms.FLOAT_FUNCTIONS - set(binary) or name in ("isnan", "logical_not")

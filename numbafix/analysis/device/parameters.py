@@ -11,11 +11,11 @@ from numbafix.analysis.device.host import constant_value, length
 from numbafix.analysis.device.indexing import indices_of
 from numbafix.analysis.device.sizes import Fixed, Given
 from numbafix.analysis.device.values import UNKNOWN, Value
-from numbafix.analysis.flow import reaching, sole_value
+from numbafix.analysis.flow import reaching
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of, variable_of
-from numbafix.values import FLOAT, INT, Array, Scalar, TupleOf, Type, options
 from numbafix.values import UNKNOWN as UNKNOWN_TYPE
+from numbafix.values import Array, Scalar, TupleOf, Type, options
 
 _ARRAY_ATTRIBUTES = ("shape", "size", "T", "copy", "astype", "sum", "mean", "min", "max", "dot")
 _TAKES_ARRAYS = ("_like", "sum", "dot", "norm", "stack", "concatenate", "mean", "cross", "len")
@@ -132,23 +132,6 @@ def _rank_needed(project: Project, read: ast.Name) -> tuple[int, bool]:
                 holder.args[:1] == [read] or "like" not in str(project.called(holder))
             ), False
     return 0, False
-
-
-def is_one_long(project: Project, node: ast.expr) -> bool:
-    """Whether a host array is plainly made with a last axis of length 1."""
-    made = sole_value(node) or node
-    if not isinstance(made, ast.Call) or not made.args:
-        return False
-    name, first = (project.called(made) or "").rpartition(".")[2], made.args[0]
-    if name == "to_device":
-        return is_one_long(project, first)
-    if name == "array":
-        while isinstance(first, ast.List) and first.elts and isinstance(first.elts[0], ast.List):
-            first = first.elts[0]
-        items = first.elts if isinstance(first, ast.List) else []
-        return len(items) == 1 and project.type_of(items[0]) in (INT, FLOAT)
-    last = first.elts[-1] if isinstance(first, ast.Tuple) and first.elts else first
-    return name in ("zeros", "ones", "empty", "full", "device_array") and tree.literal(last) == 1
 
 
 def outer_value(project: Project, node: ast.Name | ast.Attribute) -> Value:

@@ -25,7 +25,6 @@ class Value:
     items: tuple[Value, ...] | None = None  # of a tuple
     allocated: bool = False  # surely an array, even if its rank is not known
     is_list: bool = False
-    one_long: bool = False  # a launch passes it with a last axis of length 1
     maybe_tuple: bool = False  # taken for an array only because it is indexed
     guesses: frozenset[str] = frozenset()  # each completes "Assumes that ..."
     per_thread: bool = False  # computed from the thread's position
@@ -40,8 +39,12 @@ class Value:
         return bool(self.shape) or self.allocated
 
     @property
+    def is_surely_array(self) -> bool:
+        return self.is_array and not self.maybe_tuple
+
+    @property
     def kind(self) -> str | None:
-        return self.dtype and self.dtype.rstrip("0123456789")
+        return self.dtype and _kind(self.dtype)
 
 
 UNKNOWN = Value()
@@ -86,7 +89,6 @@ def combine(values: Sequence[Value], floating: bool = False) -> Value:
         like=likes.pop() if len(likes) == 1 and not floating else None,
         weak=all(value.weak for value in values),
         allocated=any(value.is_array for value in values),
-        one_long=all(value.one_long for value in values if value.is_array),
     )
     return derived(values, result)
 
@@ -143,7 +145,6 @@ def join(first: Value, second: Value, place: object) -> Value:
         weak=first.weak and second.weak,
         size=first.size and second.size and sizes.either(first.size, second.size, place, cause),
         is_list=first.is_list or second.is_list,
-        one_long=first.one_long or second.one_long,
         maybe_tuple=first.maybe_tuple or second.maybe_tuple,
         is_position=first.is_position and second.is_position,
     )

@@ -6,17 +6,17 @@ import ast
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 from numbafix.analysis.device import forms
-from numbafix.analysis.device.body import names_bound, names_read
+from numbafix.analysis.device.liveness import names_bound, names_read
 from numbafix.analysis.scopes import Variable, variable_of
-from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.device.buffers import Request
 from numbafix.rewrite.device.elements import ElementReader
-from numbafix.rewrite.device.writer import Axis, Elements, View, plus, times
-
-_TOTALS = {"min": "smallest", "max": "largest", "prod": "product", "any": "found", "all": "holds"}
+from numbafix.rewrite.device.reductions import literal_for, scan
+from numbafix.rewrite.device.spelling import plus
+from numbafix.rewrite.device.views import Axis, Elements, View
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,8 @@ class ArrayWriter(ElementReader):
             self.elements(node)  # so that its own buffers come first
         self.assume(self.body[node])
         dtype = form.dtype if isinstance(form, forms.Filled) else None
-        view = self.buffers.allocate(
-            name,
-            self.body[node],
-            node,
-            lambda: self.lengths(node),
-            dtype=dtype,
-            rebinds=rebinds,
-            sharing=sharing,
-        )
+        request = Request(name, self.body[node], node, partial(self.lengths, node), dtype, sharing)
+        view = self.buffers.allocate(request, rebinds=rebinds)
         self.store(Target(view, dtype=self.body[node].dtype), node)
         return view
 
@@ -132,7 +125,7 @@ class ArrayWriter(ElementReader):
                     self._store_item(target, str(position), item)
             case forms.Scanned() if not target.converts:
                 self.store(target, form.source)
-                self.scan(view, form.name)
+                scan(self.out, view, form.name)
             case forms.Growing():
                 raise Decline("the empty list has no variable of its own", node)
             case forms.Generated():
@@ -156,21 +149,6 @@ class ArrayWriter(ElementReader):
             case _:
                 return False
         return True
-
-    def scan(self, view: View, name: str) -> None:
-        """Sum up or sort in place. The insertion sort puts NaN last, as NumPy does."""
-        out = self.out
-        with out.loops([f"1, {view.lengths[0]}"]) as (counter,):
-            if name == "cumsum":
-                out.emit(f"{view.at([counter])} += {view.at([f'{counter} - 1'])}")
-                return
-            item, place = out.fresh("item"), out.fresh("place")
-            left = view.at([f"{place} - 1"])
-            out.emit(f"{item}, {place} = {view.at([counter])}, {counter}")
-            with out.block(f"while {place} > 0 and not {left} <= {item} and {item} == {item}"):
-                out.emit(f"{view.at([place])} = {left}")
-                out.emit(f"{place} -= 1")
-            out.emit(f"{view.at([place])} = {item}")
 
     def _store_item(self, target: Target, index: str, item: ast.expr) -> None:
         value, place = self.body[item], target.view.fixed([index])
@@ -208,7 +186,7 @@ class ArrayWriter(ElementReader):
         a, b = self.view(form.left), self.view(form.right)
         total, rows = self.out.fresh("total"), len(a.lengths) - 1
         with self.out.loops(view.lengths) as index:
-            self.out.emit(f"{total} = {self._zero(node)}")
+            self.out.emit(f"{total} = {literal_for(self.body[node], 0)}")
             with self.out.loops(b.lengths[:1]) as inner:
                 left, right = a.at([*index[:rows], *inner]), b.at([*inner, *index[rows:]])
                 self.out.emit(f"{total} += {left} * {right}")
@@ -221,51 +199,6 @@ class ArrayWriter(ElementReader):
             and not (view and _same_or_apart(view, target.view))
             for read, view in elements.reads
         )
-
-    def reduce(self, node: ast.expr, form: forms.Reduced, into: str | None = None) -> str:
-        """Emit the loop, and return the expression for its result."""
-        for operand in form.operands:
-            if not self.body[operand].shape and operand not in self.body.forms:
-                self.view(operand)  # declines
-        operands, out, name = [self.elements(o) for o in form.operands], self.out, form.name
-        if self.body[form.operands[0]].kind == "complex" and name in ("norm", "min", "max"):
-            raise Decline(f"there is no loop here for `{name}` of complex numbers", node)
-        total = (
-            into if into and name not in ("mean", "norm") else out.fresh(_TOTALS.get(name, "total"))
-        )
-        lengths = operands[0].lengths
-        if name in ("min", "max"):
-            outer, out.bound_here = out.bound_here, {}
-            start = operands[0].at(["0"] * len(lengths))
-            out.bound_here = outer
-        else:
-            start = {
-                "any": "False",
-                "all": "True",
-                "prod": self._zero(node).replace("0", "1", 1),
-            }.get(name) or self._zero(node)
-        out.emit(f"{total} = {start}")
-        with out.loops(lengths) as index:
-            first, *second = (operand.at(index) for operand in operands)
-            if name in ("min", "max"):  # unlike the builtins, these keep a NaN
-                out.emit(f"{total} = {out.spell(f'numpy.{name}imum')}({total}, {first})")
-            elif name in ("any", "all"):
-                with out.block(
-                    f"if {first}" if name == "any" else f"if not {layout.as_operand(first)}"
-                ):
-                    out.emit(f"{total} = {name == 'any'}")
-            elif name == "norm":
-                out.emit(f"{total} += {layout.as_operand(first)} ** 2")
-            else:
-                out.emit(
-                    f"{total} {'*' if name == 'prod' else '+'}= {reduce(times, second, first)}"
-                )
-        if name == "mean":
-            return f"{total} / {layout.as_operand(reduce(times, lengths))}"
-        return f"{out.spell('math.sqrt')}({total})" if name == "norm" else total
-
-    def _zero(self, node: ast.expr) -> str:
-        return {"float": "0.0", "complex": "0j"}.get(self.body[node].kind or "", "0")
 
 
 def _same_or_apart(first: View, second: View) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import sizes
@@ -17,37 +17,25 @@ from numbafix.analysis.device.values import Value, item_bytes, numpy_name
 from numbafix.analysis.scopes import Function, function_of, module_of, scope_of, variable_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.imports import Globals
-from numbafix.rewrite.device.writer import Axis, View, Writer, slice_text
+from numbafix.rewrite.device.interface import Interface, Need
+from numbafix.rewrite.device.spelling import slice_text
+from numbafix.rewrite.device.views import Axis, View
+from numbafix.rewrite.device.writer import Writer
 
 MAX_LOCAL_BYTES = 64 * 1024  # the driver reserves this much for every thread that could be resident
+_AXIS_NAMES = {1: ["SIZE"], 2: ["ROWS", "COLUMNS"]}
 
 
 @dataclass(frozen=True)
-class Need:
-    """A new parameter. Its shape is in terms of the function's old ones."""
+class Request:
+    """An array that needs memory."""
 
     name: str
-    shape: tuple[Size, ...]
-    dtype: str | None
-    like: str | None
-    rows: Size | None = None  # of a kernel's workspace, if a guard limits the threads that use it
-
-
-@dataclass
-class Interface:
-    """How a function's callers have to change."""
-
-    name: str
-    outputs: dict[int | None, Need] = field(default_factory=dict)  # by place in a returned tuple
-    scratch: list[Need] = field(default_factory=list)
-    fill: ast.expr | int | None = None  # what a kernel's output starts as
-    dimensions: int = 1  # of a kernel's grid
-    uses_cuda: bool = False
-    reads_outputs: bool = True  # so they have to be of just the dtype that it expects
-
-    @property
-    def needs(self) -> list[Need]:
-        return [*self.outputs.values(), *self.scratch]
+    value: Value
+    node: ast.expr
+    lengths: Callable[[], Sequence[str]] = list  # asked only if the memory is larger than needed
+    dtype: ast.expr | None = None  # as the original wrote it
+    sharing: object = None  # arrays with one key are never alive together
 
 
 class Buffers:
@@ -63,61 +51,37 @@ class Buffers:
         self._handed_in: dict[object, str] = {}
         self.opening: list[str] = []  # lines for the top of the function
 
-    def allocate(
-        self,
-        name: str,
-        value: Value,
-        node: ast.expr,
-        lengths: Callable[[], Sequence[str]],
-        *,
-        dtype: ast.expr | None = None,
-        rebinds: bool = False,
-        sharing: object = None,
-    ) -> View:
-        """Bind `name` to memory for `value`, of just the right shape. It is not filled."""
-        memory = self.memory(
-            name, value, node, lengths, dtype=dtype, as_parameter=not rebinds, sharing=sharing
-        )
-        if memory != name:
-            self._out.emit(f"{name} = {memory}")
-        return self.view(name, value.shape or ())
+    def allocate(self, request: Request, *, rebinds: bool) -> View:
+        """Bind the name to memory of just the right shape. It is not filled."""
+        memory = self.memory(request, as_parameter=not rebinds)
+        if memory != request.name:
+            self._out.emit(f"{request.name} = {memory}")
+        return self.view(request.name, request.value.shape or ())
 
-    def memory(
-        self,
-        name: str,
-        value: Value,
-        node: ast.expr,
-        lengths: Callable[[], Sequence[str]],
-        *,
-        dtype: ast.expr | None = None,
-        as_parameter: bool = False,
-        sharing: object = None,
-    ) -> str:
-        """An expression for that memory. Arrays of one `sharing` key are never alive together."""
+    def memory(self, request: Request, *, as_parameter: bool = False) -> str:
+        """An expression for that memory. With `as_parameter`, it may be the array's own name."""
+        value, node = request.value, request.node
         shape, bounds = checked_shape(value, node)
         cuts = []
         if bounds != shape:
-            cuts = [
-                ":" if a == b else slice_text("", n)
-                for a, b, n in zip(shape, bounds, lengths(), strict=True)
-            ]
+            axes = zip(shape, bounds, request.lengths(), strict=True)
+            cuts = [":" if size == bound else slice_text("", text) for size, bound, text in axes]
         while cuts and cuts[-1] == ":":
             cuts.pop()
         if self.is_local(bounds, value):
-            memory = self._local_array(name, bounds, value, node, dtype)
-        else:
-            checked_dtype(value, node)
-            slot, rows = (
-                self._slot(node) if self._code.is_kernel(self._body.function) else (None, None)
-            )
-            cuts = [slot, *cuts] if slot else cuts
-            key = sharing or object(), bounds, value.dtype, value.like, rows
-            if key not in self._handed_in:
-                memory = name if as_parameter and not cuts else self._out.fresh(f"{name}_space")
-                self._interface.scratch.append(Need(memory, bounds, value.dtype, value.like, rows))
-                self._handed_in[key] = memory
-            memory = self._handed_in[key]
-        return f"{memory}[{', '.join(cuts)}]" if cuts else memory
+            return _indexed(self._local_array(request, bounds), cuts)
+        checked_dtype(value, node)
+        rows = None
+        if self._code.is_kernel(self._body.function):
+            slot, rows = self._slot(node)
+            cuts.insert(0, slot)
+        key = request.sharing or object(), bounds, value.dtype, value.like, rows
+        if key not in self._handed_in:
+            own = as_parameter and not cuts
+            name = request.name if own else self._out.fresh(f"{request.name}_space")
+            self._interface.scratch.append(Need(name, bounds, value.dtype, value.like, rows))
+            self._handed_in[key] = name
+        return _indexed(self._handed_in[key], cuts)
 
     def view(self, name: str, shape: Sequence[Size]) -> View:
         return View(name, tuple(Axis(self.length(name, shape, n)) for n in range(len(shape))))
@@ -146,36 +110,21 @@ class Buffers:
             atom.value is not None or function_of(atom.binding) is not None or atom.spelling != "{}"
         )
 
-    def _local_array(
-        self,
-        name: str,
-        bounds: Sequence[Size],
-        value: Value,
-        node: ast.expr,
-        dtype: ast.expr | None,
-    ) -> str:
+    def _local_array(self, request: Request, bounds: Sequence[Size]) -> str:
         self._interface.uses_cuda = True
-        suffixes = (
-            ["SIZE"]
-            if len(bounds) == 1
-            else ["ROWS", "COLUMNS"]
-            if len(bounds) == 2
-            else [f"SIZE_{n}" for n in range(len(bounds))]
-        )
-        lengths = [
-            self._constant(f"{name.upper()}_{s}", b) for s, b in zip(suffixes, bounds, strict=True)
-        ]
+        value, dtype = request.value, request.dtype
+        suffixes = _AXIS_NAMES.get(len(bounds)) or [f"SIZE_{n}" for n in range(len(bounds))]
+        names = (f"{request.name.upper()}_{suffix}" for suffix in suffixes)
+        lengths = list(map(self._constant, names, bounds))
         shape = lengths[0] if len(lengths) == 1 else f"({', '.join(lengths)})"
-        if dtype is not None and not (self._code.project.qualified(dtype) or "").startswith(
-            "builtins"
-        ):
+        if dtype is not None and _suits_local_array(self._code, dtype):
             spelled = self._out.patch.text(dtype)
         elif value.like:
             spelled = f"{value.like}.dtype"
         else:
-            checked_dtype(value, node)
+            checked_dtype(value, request.node)
             spelled = self._out.spell(f"numpy.{numpy_name(value.dtype)}")
-        return f"{self._out.spell('numba.cuda.local.array')}({shape}, dtype={spelled})"
+        return f"{self._out.spell('numba.cuda')}.local.array({shape}, dtype={spelled})"
 
     def _constant(self, wanted: str, size: Size) -> str:
         """`cuda.local.array` takes a literal or the name of an integer, but no arithmetic."""
@@ -212,6 +161,16 @@ class Buffers:
             f"{thread} = {row} * {width} + {x}",
         ]
         return thread
+
+
+def _indexed(memory: str, cuts: Sequence[str]) -> str:
+    return f"{memory}[{', '.join(cuts)}]" if cuts else memory
+
+
+def _suits_local_array(code: DeviceCode, dtype: ast.expr) -> bool:
+    """It takes neither `float` nor `None`."""
+    is_builtin = (code.project.qualified(dtype) or "").startswith("builtins")
+    return not is_builtin and tree.literal(dtype) is not None
 
 
 def checked_shape(value: Value, node: ast.expr) -> tuple[tuple[Size, ...], tuple[Size, ...]]:

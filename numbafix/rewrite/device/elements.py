@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from string import Formatter
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms
@@ -13,12 +12,16 @@ from numbafix.analysis.device.body import Body
 from numbafix.analysis.device.code import DeviceCode
 from numbafix.analysis.device.expressions import unknown_rank
 from numbafix.analysis.device.indexing import indices_of
-from numbafix.analysis.device.values import Value, awkwardness, item_bytes, memory_of
+from numbafix.analysis.device.values import Value, awkwardness, memory_of
 from numbafix.analysis.scopes import Variable, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.buffers import Buffers
-from numbafix.rewrite.device.writer import Axis, Elements, View, Writer, slice_text, spliced
+from numbafix.rewrite.device.spelling import filled_in, slice_text, spliced
+from numbafix.rewrite.device.views import Axis, Elements, View
+from numbafix.rewrite.device.writer import Writer
+
+_WRAPPING = ("int8", "int16", "uint8", "uint16", "uint32")
 
 
 class ElementReader(ABC):
@@ -46,7 +49,7 @@ class ElementReader(ABC):
         """A number for use inside a loop: computed once if it is costly or may change meanwhile."""
         text = self.text(node)
         costly = any(isinstance(part, ast.Call) for part in ast.walk(ast.parse(f"({text}\n)")))
-        if self.body[node].size and not self.body[node].size.cause:  # type: ignore[union-attr]
+        if (size := self.body[node].size) and not size.cause:
             return text
         if not costly and not self.code.may_overlap(self.memory_read(node), self.at_risk):
             return text
@@ -164,25 +167,20 @@ class ElementReader(ABC):
     def _mapped(self, node: ast.expr, form: forms.Mapped) -> Elements:
         operands = {operand: self.elements(operand) for operand in form.operands}
         value = self.body[node]
+        operator = getattr(node, "op", None)
+        if value.kind == "bool" and isinstance(operator, ast.Add):
+            raise Decline("`+` of two boolean arrays means `or`", node)
+        # Compiled numbers widen, where arrays wrap around.
+        wraps = value.dtype in _WRAPPING and (operator or form.spelling in forms.ARITHMETIC)
         lengths = [self._length(form.operands, axis) for axis in range(-(value.rank or 0), 0)]
 
         def at(index: Sequence[str]) -> str:
             texts = {o: elements.at(self.aligned(o, index)) for o, elements in operands.items()}
-            text = (
-                self.spelled(form.spelling, [*texts.values()])
-                if form.spelling
-                else spliced(node, texts)
-            )
-            narrow = value.kind in ("int", "uint") and item_bytes(value.dtype) < 4
-            if (
-                value.kind == "bool"
-                and isinstance(node, ast.BinOp)
-                and isinstance(node.op, ast.Add)
-            ):
-                raise Decline("`+` of two boolean arrays means `or`", node)
-            if narrow and isinstance(node, ast.BinOp | ast.UnaryOp):  # numbers widen; arrays wrap
-                return f"{self.out.spell(f'numpy.{value.dtype}')}({text})"
-            return text
+            if form.spelling:
+                text = filled_in(form.spelling, [*texts.values()], self.out.spell)
+            else:
+                text = spliced(node, texts)
+            return f"{self.out.spell(f'numpy.{value.dtype}')}({text})" if wraps else text
 
         reads = [
             (read, view if self.body[operand].rank == value.rank else None)
@@ -225,35 +223,8 @@ class ElementReader(ABC):
             return self.number(form.fill)
         if form.fill is None:
             return None
-        kind = self.body[node].kind
-        return str(
-            bool(form.fill)
-            if kind == "bool"
-            else float(form.fill)
-            if kind == "float"
-            else form.fill
-        )
-
-    def spelled(self, spelling: str, operands: Sequence[str]) -> str:
-        """A template of `device_forms`, filled in."""
-        pieces = list(Formatter().parse(spelling))
-        text = ""
-        for position, (literal, name, _, _) in enumerate(pieces):
-            text += literal
-            following = pieces[position + 1][0] if position + 1 < len(pieces) else ""
-            if name and name.isdigit():
-                enclosed = text.endswith(("(", ", ")) and following.startswith((")", ","))
-                bare = (
-                    enclosed
-                    or spelling == "{0}"
-                    or (following == " else " and " if " not in operands[0])
-                )
-                text += operands[int(name)] if bare else layout.as_operand(operands[int(name)])
-            elif name:
-                function, _, rest = following.partition("(")
-                text += self.out.spell({"np": "numpy"}.get(name, name) + function)
-                pieces[position + 1] = ("(" + rest, *pieces[position + 1][1:])
-        return text
+        convert = {"bool": bool, "float": float}.get(self.body[node].kind or "", int)
+        return str(convert(form.fill))
 
     def assume(self, value: Value) -> None:
         for guess in sorted(value.guesses):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms
-from numbafix.analysis.device.body import Body, bind_arguments, names_read
+from numbafix.analysis.device.body import Body, bind_arguments
 from numbafix.analysis.device.calls import seen_from_caller
 from numbafix.analysis.device.code import DeviceCode
+from numbafix.analysis.device.liveness import names_read
 from numbafix.analysis.device.sizes import Fixed, Given, Size
 from numbafix.analysis.device.values import Value
 from numbafix.analysis.flow import may_follow
@@ -17,10 +19,14 @@ from numbafix.analysis.scopes import Function, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.arrays import ArrayWriter, Target
-from numbafix.rewrite.device.buffers import Buffers, Interface
+from numbafix.rewrite.device.buffers import Buffers, Request
 from numbafix.rewrite.device.imports import Globals
+from numbafix.rewrite.device.interface import Interface
+from numbafix.rewrite.device.reductions import reduced, scan
 from numbafix.rewrite.device.signatures import with_new_arguments
-from numbafix.rewrite.device.writer import View, Writer, spliced
+from numbafix.rewrite.device.spelling import filled_in, spliced
+from numbafix.rewrite.device.views import View
+from numbafix.rewrite.device.writer import Writer
 
 
 class ExpressionWriter(ArrayWriter):
@@ -60,14 +66,14 @@ class ExpressionWriter(ArrayWriter):
             case forms.Unsupported():
                 raise Decline(form.reason, node)
             case forms.Reduced():
-                return self.reduce(node, form)
+                return reduced(self, node, form)
             case forms.Mapped(spelling=str(spelling)) if not value.is_array:
                 self.assume(value)
                 for operand in (o for o in form.operands if self.body[o].shape is None):
                     self.out.patch.assume(f"`{ast.unparse(operand)}` is a number")
-                return self.spelled(spelling, [self.text(operand) for operand in form.operands])
+                return filled_in(spelling, [*map(self.text, form.operands)], self.out.spell)
             case forms.Scanned() if not value.is_array:
-                self.scan(self.view(form.source), form.name)
+                scan(self.out, self.view(form.source), form.name)
                 return "None"
             case forms.Returned() if not value.is_array:
                 raise Decline("the tuple that the call returns is not unpacked at once", node)
@@ -181,10 +187,9 @@ class ExpressionWriter(ArrayWriter):
                 self.code.bodies[callee], own, call, {n: self.body[a] for n, a in given.items()}
             )
             name = need.name.removesuffix("_space")
-            lengths = lambda shape=need.shape: self._spell_shape(call, shape)  # noqa: E731
-            arguments.append(
-                self.buffers.memory(name, value, call, lengths, sharing=(callee, need))
-            )
+            lengths = partial(self._spell_shape, call, need.shape)
+            request = Request(name, value, call, lengths, sharing=(callee, need))
+            arguments.append(self.buffers.memory(request))
         parts = {
             a: self.known_view(a) or self.text(a)
             for a in given.values()

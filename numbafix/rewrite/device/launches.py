@@ -4,83 +4,29 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.device import sizes
-from numbafix.analysis.device.body import names_bound, names_read
 from numbafix.analysis.device.host import argument_for
+from numbafix.analysis.device.liveness import names_bound, names_read
 from numbafix.analysis.device.sizes import Fixed, Given, Size
-from numbafix.analysis.device.values import item_bytes, numpy_name
+from numbafix.analysis.device.values import numpy_name
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Scope, scope_of, variable_of
-from numbafix.analysis.types.algebra import number_dtype
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.device.buffers import Interface, Need
+from numbafix.rewrite.device.grids import configuration, thread_count
 from numbafix.rewrite.device.imports import Globals
+from numbafix.rewrite.device.interface import Interface, Need
 from numbafix.rewrite.device.signatures import required_count
-from numbafix.rewrite.device.writer import times
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch
-from numbafix.values import TupleOf, options
 
-_LARGEST_BLOCK = 1024
 _PURE = ("builtins.len", "builtins.int", "builtins.min", "builtins.max", "math.")
-
-
-def configuration(site: CallSite) -> dict[str, ast.expr]:
-    """What a launch writes of `[blocks, threads, stream]` or `forall(tasks, threads, stream)`."""
-    if isinstance(site.launch, ast.Call):
-        spelled = zip(("tasks", "threads", "stream"), ("ntasks", "tpb", "stream"), strict=True)
-        parts = {
-            role: tree.argument(site.launch, n, name) for n, (role, name) in enumerate(spelled)
-        }
-        return {
-            role: part
-            for role, part in parts.items()
-            if part and (role == "tasks" or tree.literal(part) != 0)
-        }
-    assert site.launch is not None
-    match site.launch.slice:
-        case ast.Tuple(elts=items) if not any(isinstance(item, ast.Starred) for item in items):
-            written = zip(("blocks", "threads", "stream"), items, strict=False)
-            return {role: part for role, part in written if tree.literal(part) != 0}
-    return {"whole": site.launch.slice}
-
-
-def launch_dimensions(project: Project, site: CallSite) -> int:
-    parts = configuration(site)
-    kinds = [project.type_of(parts[role]) for role in ("blocks", "threads") if role in parts]
-    if "whole" in parts:
-        wholes = options(project.type_of(parts["whole"]))
-        kinds = [item for whole in wholes if isinstance(whole, TupleOf) for item in whole.items[:2]]
-    return max(
-        (len(o.items) for k in kinds for o in options(k) if isinstance(o, TupleOf)), default=1
-    )
-
-
-def memory_notes(needs: Sequence[Need]) -> Iterator[str]:
-    """How much device memory the workspaces take. Those of one size share a sentence."""
-    by_amount: dict[str, list[str]] = {}
-    for need in needs:
-        item = f"{need.like}.itemsize" if need.like else str(item_bytes(need.dtype))
-        lengths = [length.spell(_spell_plainly) for length in (need.rows, *need.shape) if length]
-        each = "" if need.rows else " for every thread of the launch"
-        amount = f"{reduce(times, [*lengths, item])} bytes of device memory{each}"
-        by_amount.setdefault(amount, []).append(f"`{need.name}`")
-    for amount, names in by_amount.items():
-        yield f"{', '.join(names)} {'each take' if names[1:] else 'takes'} {amount}."
-
-
-def _spell_plainly(atom: Given | Fixed) -> str:
-    if isinstance(atom, Fixed):
-        return atom.spelling.format(getattr(variable_of(atom.binding), "name", ""))
-    return atom.parameter + ("" if atom.axis is None else f".shape[{atom.axis}]")
 
 
 def can_assert(project: Project, site: CallSite, length: Size) -> bool:
@@ -222,7 +168,7 @@ class LaunchWriter:
     def _workspace(
         self, site: CallSite, need: Need, parts: dict[str, ast.expr], prefix: str
     ) -> str:
-        rows = self._length(site, need.rows) if need.rows else self._threads(site, parts)
+        rows = self._length(site, need.rows) if need.rows else thread_count(self._patch, parts)
         shape = ", ".join([rows, *(self._length(site, length) for length in need.shape)])
         stream = [f"stream={self._patch.item(parts['stream'])}"] if "stream" in parts else []
         function = prefix + self._patch.names.of("numba.cuda.device_array", site.call)
@@ -260,42 +206,6 @@ class LaunchWriter:
         if any(coefficient < 0 for _, coefficient in length.terms):  # no thread may get that far
             length = sizes.apply("max", length, sizes.ZERO)
         return length.spell(spell)
-
-    def _threads(self, site: CallSite, parts: dict[str, ast.expr]) -> str:
-        patch = self._patch
-        if "tasks" in parts:  # rounded up to whole blocks
-            block = patch.operand(parts["threads"]) if "threads" in parts else str(_LARGEST_BLOCK)
-            if "threads" not in parts:
-                patch.note(
-                    f"`forall` may start up to {_LARGEST_BLOCK - 1} threads more than it has tasks."
-                )
-            return f"{patch.operand(parts['tasks'])} + {block}"
-        if "whole" in parts:
-            whole = parts["whole"]
-            if isinstance(whole, ast.Tuple):
-                raise Decline("a launch does not write its grid out", whole)
-            return reduce(
-                times, (self._product(f"{patch.operand(whole)}[{n}]", whole) for n in (0, 1))
-            )
-        return reduce(
-            times,
-            (self._count(parts[role]) for role in ("blocks", "threads") if role in parts),
-            "1",
-        )
-
-    def _count(self, node: ast.expr) -> str:
-        text, kind = self._patch.text(node), self._patch.project.type_of(node)
-        if isinstance(node, ast.Tuple | ast.List) and not text.isidentifier():
-            return reduce(times, map(self._patch.text, node.elts))
-        if isinstance(kind, TupleOf):
-            return f"{self._patch.names.of('math.prod', node)}({text})"
-        divides = isinstance(node, ast.BinOp) and isinstance(node.op, ast.FloorDiv)
-        return text if divides or number_dtype(kind) else self._product(text, node)
-
-    def _product(self, text: str, at: ast.AST) -> str:
-        """For what may be a number or a tuple."""
-        whole, product = (self._patch.names.of(name, at) for name in ("builtins.int", "numpy.prod"))
-        return f"{whole}({product}({text}))"
 
     def _output(self, site: CallSite, need: Need, interface: Interface) -> str:
         call, patch, fill = site.call, self._patch, interface.fill

@@ -11,7 +11,14 @@ from collections.abc import Iterable
 
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.device.body import Body
-from numbafix.analysis.device.broadcasting import Meeting, Risk, for_host, open_meetings, risk_at
+from numbafix.analysis.device.broadcasting import (
+    Meeting,
+    Risk,
+    for_host,
+    open_meetings,
+    risk_among_columns,
+    risk_at,
+)
 from numbafix.analysis.device.code import DeviceCode
 from numbafix.analysis.device.sizes import Size
 from numbafix.analysis.project import place
@@ -33,9 +40,12 @@ class EqualLengths:
         function, code = body.function, self._code
         meetings = self._open[function] = open_meetings(body, self._open)
         called = code.callers(function) or code.launches(function)
+        cudf = None if code.project.calls.to(function) else code.applied_by_cudf.get(function)
         for meeting in meetings:
             if meeting.risk is Risk.CERTAIN:
                 raise _decline(meeting, f"`{function.name}` has")
+            if cudf and not risk_among_columns(meeting, cudf, code.columns(function)):
+                continue
             if not called or (not is_copy and code.other_use(function)):
                 self._assume(meeting)
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from numbafix.analysis.device.body import Body
 from numbafix.analysis.device.code import DeviceCode, device_code
 from numbafix.analysis.device.faults import affected
+from numbafix.analysis.device.lists import uses_unlike_an_array
 from numbafix.analysis.jit import Jit, Runs
 from numbafix.analysis.scopes import Function
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device import signatures
-from numbafix.rewrite.device.buffers import Interface
+from numbafix.rewrite.device.grids import launch_dimensions
 from numbafix.rewrite.device.imports import Globals, drop_unused_imports
-from numbafix.rewrite.device.launches import LaunchWriter, launch_dimensions, memory_notes
+from numbafix.rewrite.device.interface import Interface, memory_notes
+from numbafix.rewrite.device.launches import LaunchWriter
 from numbafix.rewrite.device.lengths import EqualLengths
 from numbafix.rewrite.device.results import FunctionWriter
 from numbafix.rewrite.device.writer import Writer
@@ -24,6 +28,7 @@ def make_compilable(patch: Patch, function: Function) -> None:
     launches, lengths = LaunchWriter(patch, outer), EqualLengths(patch, code)
     interfaces: dict[Function, Interface] = {}
     bodies = affected(code, function)
+    _check_lists(code, bodies)
     for body in bodies:
         function = body.function
         grids = (launch_dimensions(patch.project, site) for site in code.launches(function))
@@ -40,6 +45,16 @@ def make_compilable(patch: Patch, function: Function) -> None:
                 launches.rewrite(site, interface, equal)
     for module in dict.fromkeys(body.function.module for body in bodies):
         drop_unused_imports(patch, module)
+
+
+def _check_lists(code: DeviceCode, bodies: Sequence[Body]) -> None:
+    """A list becomes an array for the functions that it is passed to as well, changed or not."""
+    reached = list(bodies)
+    for body in reached:
+        if use := next(uses_unlike_an_array(body), None):
+            raise Decline("the list is used in a way that means something else for an array", use)
+        callees = (code.bodies[callee] for callee in dict.fromkeys(body.calls.values()))
+        reached += [callee for callee in callees if callee not in reached]
 
 
 def _rewrite_function(

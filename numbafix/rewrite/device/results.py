@@ -6,12 +6,12 @@ import ast
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms
-from numbafix.analysis.device.lists import appended
 from numbafix.analysis.device.values import Value
 from numbafix.analysis.scopes import variable_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.arrays import Target
-from numbafix.rewrite.device.buffers import Need, checked_dtype, checked_shape, is_bound_once
+from numbafix.rewrite.device.buffers import checked_dtype, checked_shape, is_bound_once
+from numbafix.rewrite.device.interface import Need
 from numbafix.rewrite.device.statements import StatementWriter
 
 _BY_HAND = "give it an output array as a parameter, store into that, and read it after the launch"
@@ -21,18 +21,13 @@ class FunctionWriter(StatementWriter):
     _drops_result = False  # of a kernel, which no launch looks at
 
     def rewrite_body(self) -> bool:
-        self._promoted: dict[
-            ast.AST, ast.Name
-        ] = {}  # allocations whose variable is a parameter now
-        self._check_lists()
+        # The allocations whose variable is a parameter now.
+        self._promoted: dict[ast.AST, ast.Name] = {}
         if self.body.returns and self.code.is_entry(self.body.function):
             self._plan_kernel_output()
         elif self.body.is_fresh(self.body.result):
             self._plan_outputs()
-        elif any(
-            isinstance(r.value, ast.Subscript) and v.is_array and not v.maybe_tuple
-            for r, v in self.body.returns.items()
-        ):
+        elif any(map(self.body.returns_view, self.body.returns)):
             raise Decline(
                 "it returns a view; take the view in the caller instead", self.body.function.node
             )
@@ -127,8 +122,8 @@ class FunctionWriter(StatementWriter):
                 f"it is not plain that each thread fills its own part of `{name}`; {_BY_HAND}",
                 statement,
             )
-        fill = tree.literal(form.fill) if isinstance(form.fill, ast.expr) else form.fill
-        if fill is ... and not self.code.project.qualified(form.fill):  # type: ignore[arg-type]
+        fill = form.fill if isinstance(form.fill, ast.expr) else None
+        if fill is not None and tree.literal(fill) is ... and not self.code.project.qualified(fill):
             raise Decline(
                 f"`{name}` starts from a value that the kernel computes; {_BY_HAND}", site
             )
@@ -165,44 +160,6 @@ class FunctionWriter(StatementWriter):
         rest = ", ".join(self.text(item) for n, item in enumerate(items) if n not in outputs)
         if rest or statement is not self.body.function.node.body[-1]:
             self.out.emit(f"return {rest}".rstrip())
-        return True
-
-    def _check_lists(self) -> None:
-        for node, value in self.body.values.items():
-            is_read = isinstance(node, ast.expr) and not isinstance(
-                vars(node).get("ctx"), ast.Store
-            )
-            if value.is_list and is_read and not self._suits_an_array(node):
-                raise Decline(
-                    "the list is used in a way that means something else for an array", node
-                )
-
-    def _suits_an_array(self, node: ast.AST) -> bool:
-        holder = tree.parent(node)
-        match holder:
-            case ast.Subscript():
-                return not isinstance(holder.slice, ast.Slice)
-            case ast.Attribute():
-                grows = all(
-                    isinstance(self.body.forms.get(site), forms.Growing)
-                    for site in self.body[node].memory
-                    if isinstance(site, ast.expr)
-                )
-                return holder.attr in ("copy", "sort") or (
-                    grows and appended(tree.parent(holder)) is not None
-                )
-            case ast.BinOp():
-                return holder in self.body.forms or tree.parent(holder) in self.body.forms
-            case (
-                ast.AugAssign()
-                | ast.Compare()
-                | ast.BoolOp()
-                | ast.UnaryOp()
-                | ast.If()
-                | ast.While()
-                | ast.IfExp()
-            ):
-                return False
         return True
 
 

@@ -11,7 +11,7 @@ from numbafix.analysis.scopes import Function
 from numbafix.model import Edit, apply_edits
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.device.buffers import Interface, Need
+from numbafix.rewrite.device.interface import Interface, Need
 from numbafix.rewrite.patch import Patch, parameter_span
 from numbafix.source import Source
 

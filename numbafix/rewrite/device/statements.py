@@ -6,20 +6,21 @@ import ast
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.device import forms
-from numbafix.analysis.device.body import names_bound, names_read
 from numbafix.analysis.device.inlining import can_inline
 from numbafix.analysis.device.lists import appended
+from numbafix.analysis.device.liveness import names_bound, names_read
 from numbafix.analysis.flow import dominates
 from numbafix.analysis.scopes import Variable, module_of, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.arrays import Target
-from numbafix.rewrite.device.buffers import checked_shape, is_bound_once
+from numbafix.rewrite.device.buffers import Request, checked_shape, is_bound_once
 from numbafix.rewrite.device.expressions import ExpressionWriter
+from numbafix.rewrite.device.reductions import reduced
 
 
 @dataclass
@@ -88,10 +89,7 @@ class StatementWriter(ExpressionWriter):
             ):
                 return self._assign(statement, target, value)
             case ast.AugAssign() if statement in self.body.stores:
-                operator = ast.unparse(ast.AugAssign(ast.Name("x"), statement.op, ast.Name("x")))[
-                    2:-2
-                ]
-                self._store(statement.target, statement.value, operator)
+                self._store(statement.target, statement.value, _symbol(statement.op))
                 return True
             case ast.Expr(value=ast.Call(ast.Attribute(value=items))) if (
                 item := appended(statement)
@@ -141,7 +139,7 @@ class StatementWriter(ExpressionWriter):
             self._bind(statement, target, node)
         elif isinstance(target, ast.Name) and isinstance(form, forms.Reduced):
             free = target.id not in names_read(node) and not self.inlined_names & {target.id}
-            if (result := self.reduce(node, form, target.id if free else None)) != target.id:
+            if (result := reduced(self, node, form, target.id if free else None)) != target.id:
                 self.out.emit(f"{target.id} = {result}")
         else:
             return False
@@ -180,20 +178,13 @@ class StatementWriter(ExpressionWriter):
             raise Decline(
                 "an array that the call returned in an earlier round is still in use", call
             )
-        outputs = [
-            self.buffers.allocate(
-                name.id,
-                self.body[name],
-                call,
-                lambda position=position: self.result_lengths(call, position),  # type: ignore[misc]
-                rebinds=not is_bound_once(self.body.function, name),
-            )
-            for position, name in enumerate(names)
-            if position in positions
-        ]
-        others = ", ".join(
-            name.id for position, name in enumerate(names) if position not in positions
-        )
+        outputs = []
+        for position in positions:
+            name, lengths = names[position or 0], partial(self.result_lengths, call, position)
+            request = Request(name.id, self.body[name], call, lengths)
+            rebinds = not is_bound_once(self.body.function, name)
+            outputs.append(self.buffers.allocate(request, rebinds=rebinds))
+        others = ", ".join(name.id for n, name in enumerate(names) if n not in positions)
         self.out.emit(f"{others} = " * bool(others) + self.call_text(call, outputs))
 
     def _bind(self, statement: ast.stmt, name: ast.Name, node: ast.expr) -> None:
@@ -203,7 +194,7 @@ class StatementWriter(ExpressionWriter):
         if isinstance(form, forms.Growing):
             room = self._rooms[variable] = self.out.fresh(f"{name.id}_room")
             capacity = replace(value, shape=checked_shape(value, node)[1])
-            self.out.emit(f"{room} = {self.buffers.memory(name.id, capacity, node, list)}")
+            self.out.emit(f"{room} = {self.buffers.memory(Request(name.id, capacity, node))}")
             self.out.emit(f"{name.id} = {room}[:0]")
             return
         if can_inline(self.code, self.body, name, node) and not self._fits_locally(node):
@@ -235,9 +226,8 @@ class StatementWriter(ExpressionWriter):
             return
         new = self.buffer_for(self.out.fresh(f"new_{name.id}"), node)
         if tree.loops_around(statement):
-            self.copy(
-                self.buffers.allocate(name.id, value, node, lambda: new.lengths, rebinds=True), new
-            )
+            request = Request(name.id, value, node, lambda: new.lengths)
+            self.copy(self.buffers.allocate(request, rebinds=True), new)
         else:
             self.out.emit(f"{name.id} = {new.text}")
 
@@ -279,14 +269,11 @@ class StatementWriter(ExpressionWriter):
 
     def _store(self, target: ast.expr, node: ast.expr, operator: str) -> None:
         place = self.body[target]
-        if operator == "@=" or (
-            isinstance(target, ast.Subscript) and self.body[target.value].is_list
-        ):
+        if operator == "@=":
+            raise Decline("there is no loop here for `@=`", target)
+        if isinstance(target, ast.Subscript) and self.body[target.value].is_list:
             raise Decline(
-                "an array in place of the list would copy the row instead of sharing it"
-                if operator != "@="
-                else "there is no loop here for `@=`",
-                target,
+                "an array in place of the list would copy the row instead of sharing it", target
             )
         self.at_risk = place.memory
         if isinstance(target, ast.Subscript) and self.body[target.slice].is_array:
@@ -299,6 +286,11 @@ class StatementWriter(ExpressionWriter):
         self.assume(place)
         view = self.view(target)
         self.store(Target(view, place.memory, place.dtype, converts=True), node, operator)
+
+
+def _symbol(operator: ast.operator) -> str:
+    """Such as `+=`."""
+    return ast.unparse(ast.AugAssign(ast.Name("x"), operator, ast.Name("y"))).split()[1]
 
 
 def _with_comment(lines: list[str], statement: ast.stmt) -> list[str]:

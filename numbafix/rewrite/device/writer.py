@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import ast
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
 
-from numbafix.analysis import tree
-from numbafix.analysis.scopes import Function, module_of
-from numbafix.model import Edit, apply_edits
+from numbafix.analysis.scopes import Function
 from numbafix.rewrite import layout
 from numbafix.rewrite.patch import Patch
 
 _COUNTERS = ("k", "j", "m", "p", "q", "r", "s", "t")
-_OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Attribute, ast.IfExp)
-_PRECEDENCE: dict[type, int] = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.Pow: 3}
 
 
 class Writer:
@@ -71,113 +66,3 @@ class Writer:
         taken = {name.id for name in self.function.all(ast.Name)} | set(self._counters)
         free = (c for c in _COUNTERS if c not in taken and self.function.lookup(c) is None)
         return self.fresh(next(free, "index"))
-
-
-def spliced(node: ast.AST, parts: Mapping[ast.expr, str]) -> str:
-    """The source of an expression as its author wrote it, but for these parts."""
-    source = module_of(node).source
-    start, end = source.span(node)
-    indent = source.indent(tree.statement_of(node).lineno)
-    edits = []
-    for part, text in parts.items():
-        low, high = source.span(part)
-        if isinstance(node, _OPERATIONS):
-            new = _parsed(text)
-            bracketed = start < low and source.text[low - 1] + source.text[high : high + 1] == "()"
-            if bracketed and layout.as_operand(text) == text:
-                low, high = low - 1, high + 1
-            elif not bracketed and type(new) is not type(part) and not _binds_tighter(new, node):
-                text = layout.as_operand(text)
-        edits.append(Edit("", low - start, high - start, layout.shifted(text, "", indent)))
-    text = layout.shifted(apply_edits(source.text[start:end], edits), indent, "")
-    return layout.as_item(text) if "\n" in text else text
-
-
-def _binds_tighter(inner: ast.expr, outer: ast.AST) -> bool:
-    if not isinstance(inner, ast.BinOp):
-        return False
-    level = _PRECEDENCE.get(type(outer.op), 9) if isinstance(outer, ast.BinOp) else 9
-    return isinstance(outer, ast.Compare | ast.IfExp) or _PRECEDENCE.get(type(inner.op), 0) > level
-
-
-def _parsed(text: str) -> ast.expr:
-    return ast.parse(f"({text}\n)", mode="eval").body
-
-
-def slice_text(low: str, high: str) -> str:
-    return f"{low} : {high}".strip() if " " in low + high else f"{low}:{high}"
-
-
-def plus(left: str, right: str) -> str:
-    if left.isdigit() and right.isdigit():
-        return str(int(left) + int(right))
-    return right if left == "0" else left if right == "0" else f"{left} + {right}"
-
-
-def times(left: str, right: str) -> str:
-    if "1" in (left, right):
-        return right if left == "1" else left
-    is_product = isinstance(head := _parsed(left), ast.BinOp) and isinstance(head.op, ast.Mult)
-    return f"{left if is_product else layout.as_operand(left)} * {layout.as_operand(right)}"
-
-
-@dataclass(frozen=True)
-class Axis:
-    length: str
-    start: str = "0"
-    written: str = ":"  # the slice that selects it
-
-
-@dataclass(frozen=True)
-class View:
-    """Memory that exists: a name, and for each of its axes a fixed index or a free Axis."""
-
-    base: str
-    slots: tuple[str | Axis, ...]
-
-    @property
-    def lengths(self) -> list[str]:
-        return [slot.length for slot in self.slots if isinstance(slot, Axis)]
-
-    @property
-    def text(self) -> str:
-        parts = [slot.written if isinstance(slot, Axis) else slot for slot in self.slots]
-        return self.base if set(parts) <= {":"} else f"{self.base}[{', '.join(parts)}]"
-
-    @property
-    def target(self) -> str:
-        """The left side of an assignment to all of it."""
-        return f"{self.base}[:]" if self.text == self.base else self.text
-
-    def at(self, index: Sequence[str]) -> str:
-        return self.fixed(index).text
-
-    def fixed(self, index: Sequence[str]) -> View:
-        """With its first free axes at these indices."""
-        pending = list(index)
-        slots = (
-            plus(slot.start, pending.pop(0)) if isinstance(slot, Axis) and pending else slot
-            for slot in self.slots
-        )
-        return replace(self, slots=tuple(slots))
-
-    def part(self, start: str, length: str) -> View:
-        """A stretch of its one free axis."""
-
-        def narrowed(axis: Axis) -> Axis:
-            low = plus(axis.start, start)
-            return Axis(length, low, slice_text(low if low != "0" else "", plus(low, length)))
-
-        return replace(
-            self, slots=tuple(narrowed(s) if isinstance(s, Axis) else s for s in self.slots)
-        )
-
-
-@dataclass(frozen=True)
-class Elements:
-    """An array that need not exist: how to compute its element at any index."""
-
-    lengths: Sequence[str]
-    at: Callable[[Sequence[str]], str]
-    # The arrays that it reads, each with its View if an element is read only at its own index.
-    reads: Sequence[tuple[ast.expr, View | None]] = field(default_factory=tuple)
