@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from . import device, hazards, native, watching
+from . import device, hazards, module_data, native, turns, watching
 from .job import job
 from .outcome import Outcome, Trial
 from .probes import reached
@@ -27,6 +27,7 @@ def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
         caught = stack.enter_context(warnings.catch_warnings(record=True))
         warnings.simplefilter("always")
         stack.enter_context(np.errstate(all="warn", under="ignore"))
+        stack.enter_context(module_data.restored(trial.globals))
         if job.mode == "compiled":
             stack.enter_context(_as_compiled(trial))
         else:
@@ -40,7 +41,7 @@ def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
             outcome.hazards.add(FLOATING_POINT)
         elif warning.category is UserWarning:
             outcome.printed += f"UserWarning: {warning.message}\n"
-    outcome.races = device.take_races()
+    outcome.races |= device.take_races()
     outcome.method = device.take_method()
     outcome.kernels_not_compiled = outcome.method and device.missing_compiler()
     outcome.broadcast = device.take_broadcast()
@@ -67,6 +68,8 @@ def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
     watching.state.depth = 0
     with contextlib.ExitStack() as stack:
         stack.enter_context(_filling_empty_arrays(trial.filler))
+        if trial.examine_turns:
+            stack.enter_context(turns.examined(outcome.races))
         if trial.diagnose and trial.jitter:
             stack.enter_context(hazards.jittering(trial.diagnose, trial.jitter))
         elif trial.diagnose:

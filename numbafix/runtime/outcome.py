@@ -19,6 +19,8 @@ class Trial:
     filler: int = 0  # which junk `np.empty` holds
     known_types_only: bool = False
     one_thread: bool = False
+    examine_turns: bool = False  # of parallel loops, as plain Python
+    globals: dict[str, Key] = field(default_factory=dict)  # to report on, each under a label
     diagnose: set[str] | None = None  # files in which to look for Numba's known differences
     jitter: int = 0  # with `diagnose`: round otherwise instead, with this seed
 
@@ -35,7 +37,7 @@ class Error:
 @dataclass
 class Outcome:
     results: list[Any] = field(default_factory=list)
-    state: dict[str, Any] = field(default_factory=dict)  # arguments and attributes afterwards
+    state: dict[str, Any] = field(default_factory=dict)  # arguments, attributes and globals
     changed: set[str] = field(default_factory=set)  # which of those
     shared: set[str] = field(default_factory=set)  # arguments whose memory a result uses
     held: dict[str, Any] = field(default_factory=dict)  # attributes' former arrays, afterwards

@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from . import device, hazards, lookup, native, wire
+from . import device, hazards, lookup, module_data, native, wire
 from .converting import convert
-from .frozen import Obj, freeze, is_record
+from .frozen import Obj, Opaque, freeze, is_record
 from .job import Key, job
 from .observing import observing
 from .outcome import Error, Outcome, Trial
@@ -127,6 +127,7 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             first = passed[id(calls[0])]
             visible = calls[0] | {path: first[n] for path, n in carriers.items() if n in first}
             before, held = _flattened(freeze(visible)), _held_arrays(visible)
+            before |= _globals(trial)
             stage, start, clock = "call", time.thread_time(), time.perf_counter()
             for old in calls:
                 arguments = passed[id(old)]
@@ -144,13 +145,19 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
     if outcome.error is None or outcome.error.deliberate:
         # Results are read only now, since a later call must not overwrite an earlier one's.
         outcome.results, after, outcome.held = freeze((results, visible, held))
-        outcome.state = _flattened(after)
+        outcome.state = _flattened(after) | _globals(trial)
         outcome.changed = {
             path
             for path, value in outcome.state.items()
             if path not in before or not _identical(before[path], value)
         }
         outcome.shared = {name for name, value in visible.items() if _uses(results, value)}
+
+
+def _globals(trial: Trial) -> dict[str, Any]:
+    """Foreign objects in them are left out, since those cannot be put back as they were."""
+    found = _flattened(module_data.frozen(trial.globals))
+    return {path: value for path, value in found.items() if not isinstance(value, Opaque)}
 
 
 def _held_arrays(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -50,7 +50,9 @@ def _as_ufunc(func: Any, apply: Any, options: dict[str, Any], count: int | None 
         parameters[count:] = [p.replace(default=None) for p in parameters[count:]]
     parameters.append(inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD))
     apply.__signature__ = inspect.Signature(parameters)
-    made = watched(apply, like=func, options={**options, "ufunc": True}, types=False)
+    options = {**options, "ufunc": True}
+    made = watched(apply, like=func, options=options, types=False)
+    made.targetoptions = options
     made.py_func = func
     lookup.register(func, made)
     return made
@@ -99,7 +101,8 @@ def guvectorize(*args: Any, **options: Any) -> Any:
     def decorate(func: Any) -> Any:
         func = getattr(func, "py_func", func)
         loop = _Loop(watched(func, options=options, samples=False), inputs, outputs, given)
-        return _as_ufunc(func, lambda *a, out=None: loop.apply(a, out), options, len(inputs))
+        declared = {**options, "signature": given}
+        return _as_ufunc(func, lambda *a, out=None: loop.apply(a, out), declared, len(inputs))
 
     return decorate
 

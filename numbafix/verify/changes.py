@@ -3,19 +3,25 @@
 import ast
 import contextlib
 import difflib
-import itertools
+import importlib.util
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from numbafix.analysis.modules import Module, UnparsableError
+from numbafix.analysis.project import Project
 from numbafix.model import FunctionKey, NumbafixError
 from numbafix.running.runner import Limits
 from numbafix.running.scratch import Files, is_foreign
 from numbafix.verify.outline import Definition, Function, Outline, Statement
+from numbafix.verify.verdicts import MODULE
+
+OLD, NEW = 0, 1
 
 _MOST_CONTEXT_BYTES = 1 << 20  # of an unchanged file, whose kernels may be passed other types
+_UNREADABLE = (UnparsableError, NumbafixError, SyntaxError, UnicodeError, LookupError)
 _RENAMED = 0.6  # the share of statements that a renamed function has kept
 
 
@@ -39,8 +45,7 @@ class Change:
         """A statement that is written as before means something else once its data is converted."""
         tainted = set(names)
         for statement in self.new.statements if self.new else ():
-            attributes = {n.attr for n in statement.head if isinstance(n, ast.Attribute)}
-            if tainted & (statement.names | attributes):
+            if tainted & (statement.names | statement.attributes):
                 self.required.add(statement)
                 if isinstance(statement.node, ast.For) or _takes_part(statement.node):
                     tainted |= statement.bound
@@ -62,16 +67,18 @@ class Changes:
         self.given = original, rewritten
         named = sorted(p for p in {*original, *rewritten} if p.endswith((".py", ".ipynb")))
         self.paths = [p for p in named if self.data(0, p) != self.data(1, p)]
-        self.notebooks = [p for p in named if p.endswith(".ipynb")]
         self.old: dict[str, Outline] = {}
         self.new: dict[str, Outline] = {}
         for path in self.paths:
             self.old[path], self.new[path] = (Outline(path, self.data(n, path)) for n in (0, 1))
-        self._read_context(named)
         self.functions: dict[FunctionKey, Change] = {}
-        for path in self.new:
+        for path in self.paths:
             self._compare(self.old[path], self.new[path])
-        self._number_statements()
+        self._all_paths = sorted({*python_files(root), *named})
+        self._projects: dict[int, Project] = {}
+        touched = set(self._touched_words())
+        self._read_context(touched)
+        self._number_statements(touched)
 
     def data(self, side: int, path: str) -> bytes | None:
         if path in self.given[side]:
@@ -83,19 +90,51 @@ class Changes:
         except OSError as error:
             raise NumbafixError(f"{path} cannot be read: {error.strerror}") from error
 
-    def _read_context(self, named: list[str]) -> None:
-        for path in sorted({*python_files(self.root), *named} - set(self.paths)):
-            try:
-                data = self.data(1, path) or b""
-                if len(data) < _MOST_CONTEXT_BYTES and (b"jit" in data or b"vectorize" in data):
-                    self.old[path] = self.new[path] = Outline(path, data)
-            except NumbafixError:
-                continue  # it is the same on both sides, and can run as it is
+    @property
+    def required(self) -> set[Statement]:
+        return {statement for change in self.functions.values() for statement in change.required}
+
+    def project(self, side: int) -> Project:
+        """One side, for questions about names, calls and types across files."""
+        if side not in self._projects:
+            modules = {}
+            for path in self._all_paths:
+                with contextlib.suppress(*_UNREADABLE):
+                    if (data := self.data(side, path)) is not None:
+                        modules[path] = Module(path, importlib.util.decode_source(data))
+            self._projects[side] = Project(modules)
+        return self._projects[side]
+
+    def _touched_words(self) -> Iterator[str]:
+        """The functions, globals and attributes that the rewrite changes or removes."""
+        for path in self.paths:
+            yield from self.old[path].names - self.new[path].names
+        for change in self.functions.values():
+            if change.edited and change.old and change.old.node:
+                yield change.old.name
+            for statement in change.required:
+                if not isinstance(statement.node, ast.Assign | ast.AnnAssign):
+                    continue
+                yield from statement.bound if change.key.qualname == MODULE else ()
+                parts = (node for node in statement.head if isinstance(node, ast.Attribute))
+                yield from (node.attr for node in parts if isinstance(node.ctx, ast.Store))
+
+    def _read_context(self, touched: set[str]) -> None:
+        """Unchanged files count if they hold kernels, serve a changed file or use what changed."""
+        files = (*self.old.values(), *self.new.values())
+        imported = {name for file in files for function in file.all for name in function.imported}
+        modules = {part for path in self.paths for part in Path(path).with_suffix("").parts}
+        for path in (path for path in self._all_paths if path not in self.new):
+            with contextlib.suppress(NumbafixError):  # then it can only run as it is
+                if len(data := self.data(NEW, path) or b"") >= _MOST_CONTEXT_BYTES:
+                    continue
+                words = set(re.findall(r"\w+", data.decode(errors="replace")))
+                is_user = words & touched and words & modules
+                if is_user or Path(path).stem in imported or b"jit" in data or b"vectorize" in data:
+                    self.old[path] = self.new[path] = file = Outline(path, data)
+                    self.functions |= {f.key: Change(f, f) for f in file.functions.values()}
 
     def _compare(self, old: Outline, new: Outline) -> None:
-        if old is new:
-            self.functions |= {f.key: Change(f, f) for f in new.functions.values()}
-            return
         top = self._add(old.top, new.top)
         redefined: set[ast.stmt] = {s.node for s in top.required if isinstance(s.node, Definition)}
         gone = [f for name, f in old.functions.items() if name not in new.functions]
@@ -138,27 +177,29 @@ class Changes:
                 change.affected = True
                 change.require_users_of(read)
 
-    def _number_statements(self) -> None:
-        numbers = itertools.count()
+    def _number_statements(self, touched: set[str]) -> None:
+        """Probes go where something changed, into kernels, and into users of what changed."""
+        probed = self.required
         for change in self.functions.values():
-            for function in {change.old: 0, change.new: 0}:
-                if function and function.node is None:
-                    statements: Iterable[Statement] = (
-                        s for s in function.statements if s in change.required
-                    )
-                elif function and (change.edited or function.looks_jitted):
-                    statements = filter(_is_executed, function.statements)
-                else:
-                    continue
-                for statement in statements:
-                    statement.number = next(numbers)
+            for function in filter(None, (change.old, change.new)):
+                if function.node and (change.edited or function.looks_jitted):
+                    probed.update(function.statements)
+        for file in self.new.values():
+            aliases = (n for f in file.all for n in f.nodes if isinstance(n, ast.alias))
+            words = touched | {alias.asname for alias in aliases if alias.name in touched}
+            probed.update(s for f in file.all if f.words & words for s in f.statements)
+        files = dict.fromkeys((*self.old.values(), *self.new.values()))
+        statements = (s for file in files for f in file.all for s in f.statements if s in probed)
+        for number, statement in enumerate(filter(_is_executed, statements)):
+            statement.number = number
 
     def files(self, side: int, instrumented: bool) -> dict[str, bytes | None]:
         """What to lay over the tree for one side."""
         files = dict(self.given[side])
         for path, outline in (self.old, self.new)[side].items() if instrumented else ():
-            if self.data(side, path) is not None:
-                files[path] = outline.instrumented(set(self._watched(side, path)))
+            watched = set(self._watched(side, path))
+            if watched or any(s.number >= 0 for f in outline.all for s in f.statements):
+                files[path] = outline.instrumented(watched)
         return files
 
     def _watched(self, side: int, path: str) -> Iterator[str]:
@@ -184,6 +225,10 @@ class Changes:
     def is_public(self, function: Function) -> bool:
         names = function.key.qualname.split(".")
         return self.in_package(function.key.path) and not any(n[0] in "_<" for n in names)
+
+    def is_exported(self, function: Function) -> bool:
+        """Whether code outside the project may call it. CUDA code is launched from within."""
+        return self.is_public(function) and not any("cuda" in d for d in function.decorators)
 
     def in_package(self, path: str) -> bool:
         return self.data(1, Path(path).with_name("__init__.py").as_posix()) is not None

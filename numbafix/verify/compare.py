@@ -47,6 +47,7 @@ class Comparison:
     drifts: set[Drift] = field(default_factory=set)
     notes: set[str] = field(default_factory=set)
     incomparable: set[str] = field(default_factory=set)
+    former_lists: set[str] = field(default_factory=set)  # places that now hold an array or a tuple
     _seen: set[tuple[int, int]] = field(default_factory=set)
 
     def values(self, place: str, old: Any, new: Any, at: str = "") -> Difference | None:
@@ -109,18 +110,23 @@ class Comparison:
         if len(old) != len(new):
             return Difference(at, old, new, structural=record)
         if record != isinstance(new, tuple):
-            self.notes.add(f"{place} is a {_container(new)}, not a {_container(old)}")
+            self._note_container(place, old, new)
         for position, (one, other) in enumerate(zip(old, new, strict=True)):
             inner = f"{place}[{position if record else ''}]"
             if found := self.values(inner, one, other, f"{at}[{position}]"):
                 return found
         return None
 
+    def _note_container(self, place: str, old: Any, new: Any) -> None:
+        self.notes.add(f"{place} is a {_container(new)}, not a {_container(old)}")
+        if isinstance(old, list):
+            self.former_lists.add(place)
+
     def _with_array(self, place: str, at: str, old: Any, new: Any) -> Difference | None:
         if isinstance(old, list | tuple) or isinstance(new, list | tuple):
             if not all(isinstance(side, list | tuple) or np.ndim(side) for side in (old, new)):
                 return Difference(at, old, new, structural=True)
-            self.notes.add(f"{place} is a {_container(new)}, not a {_container(old)}")
+            self._note_container(place, old, new)
             return self._sequences(place, at, list(old), list(new))
         if not all(isinstance(side, (*_NUMBERS, np.ndarray, np.void)) for side in (old, new)):
             return Difference(at, old, new, structural=True)
@@ -217,10 +223,6 @@ def _rank(value: Any) -> str:
 
 
 def _container(value: Any) -> str:
-    return (
-        "NumPy array"
-        if isinstance(value, np.ndarray)
-        else "list"
-        if isinstance(value, list)
-        else "tuple"
-    )
+    if isinstance(value, np.ndarray):
+        return "NumPy array"
+    return "list" if isinstance(value, list) else "tuple"

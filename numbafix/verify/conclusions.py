@@ -6,10 +6,12 @@ from dataclasses import replace
 from numbafix.verify import literals
 from numbafix.verify.changes import Change
 from numbafix.verify.compare import Difference, Drift
+from numbafix.verify.constants import other_values
 from numbafix.verify.evidence import Examination
 from numbafix.verify.examination import Examiner
+from numbafix.verify.exposure import former_lists
 from numbafix.verify.judge import Finding, Judgement
-from numbafix.verify.suspicions import suspicions
+from numbafix.verify.suspicions import leaves_loops_to_python, suspicions
 from numbafix.verify.verdicts import MODULE, FunctionVerdict, Verdict
 
 _MOST_LINES = 8
@@ -152,14 +154,22 @@ class Conclusions:
             yield f"it agrees, but {why}"
         if examination and direct and examination.not_native and not self._may_be_python(change):
             yield f"it agrees, but {examination.not_native}"
-        yield from suspicions(self.examiner.changes, change)
+        changes, runs = self.examiner.changes, self.examiner.runs
+        if change.old and change.new and leaves_loops_to_python(change.old, change.new):
+            if change.old.bare_jit and runs.was_native(change.old.key):
+                yield "Numba compiled it, and now all its loops run as plain Python"
+        yield from suspicions(changes, change)
+        yield from other_values(changes, runs, change)
+        yield from former_lists(changes, runs, change, examination, self.by_examples)
 
     def _may_be_python(self, change: Change) -> bool:
         """Whether it never had to be compiled, or is compiled only as part of a tested caller."""
         assert change.old is not None
         others = [e for e in self._callers(change) if e.change is not change and not e.not_native]
         inlined = any(change.key in e.evidence.entered for e in others)
-        return change.old.bare_jit or inlined
+        return inlined or (
+            change.old.bare_jit and not self.examiner.runs.was_native(change.old.key)
+        )
 
 
 def _method(judgement: Judgement | None) -> tuple[str, ...]:

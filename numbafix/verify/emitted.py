@@ -14,7 +14,7 @@ from numbafix.running.runner import Runner
 from numbafix.runtime import wire
 from numbafix.runtime.converting import Conversion, Expression
 from numbafix.runtime.frozen import Obj, Ref, TypedDict, TypedList
-from numbafix.runtime.job import Sample
+from numbafix.runtime.job import Key, Sample
 from numbafix.verify import literals
 from numbafix.verify.compare import Tolerance
 from numbafix.verify.judge import Base, Example, Finding, Judge, Judgement
@@ -70,6 +70,8 @@ class Function:
     vary_text: bool = False
     parallel: bool = False
     type_varies: Sequence[str] = ()  # where the original gives, say, now 0 and now 0.5
+    threaded: Sequence[Key] = ()  # functions whose parallel loops are examined for races
+    globals: dict[str, Key] = field(default_factory=dict)  # those that are compared, by label
     _variations: Variations = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -99,9 +101,8 @@ class Versions:
         keys = ((function.path, name) for name in (function.original_name, function.name))
         old, new = ((path, name or function.name) for path, name in keys)
         tolerance = Tolerance(function.rtol, function.atol)
-        judgement = Judge(*self._sides, old, new, tolerance, function.parallel).judge(
-            example, seconds
-        )
+        options = function.parallel, function.globals, function.threaded
+        judgement = Judge(*self._sides, old, new, tolerance, *options).judge(example, seconds)
         if judgement.finding in (Finding.DIFFER, Finding.UNCOMPILED):
             raise AssertionError("\n" + literals.counterexample(function.name, judgement))
         if judgement.finding is Finding.AGREE and judgement.comparison:

@@ -157,12 +157,9 @@ class _TestFile:
         return (_RECORDED + _GENERATED * varies).format(fields=fields, **words)
 
     def _fields(self, examination: Examination) -> Iterator[str]:
-        change, variations, tolerance = (
-            examination.change,
-            examination.variations,
-            examination.tolerance,
-        )
-        assert change.old and variations and tolerance
+        change, variations, judge = examination.change, examination.variations, examination.judge
+        assert change.old and variations and judge
+        tolerance = judge.tolerance
         yield f"{change.key.path!r},"
         yield f"{examination.called.qualname!r},"
         yield "calls=["
@@ -178,7 +175,9 @@ class _TestFile:
             "constants": [c for c in variations.constants if not isinstance(c, str) or c.isalnum()],
             "vary_text": variations.vary_text
             and any(p.texts for p in variations.profile.places.values()),
-            "parallel": examination.parallel,
+            "parallel": judge.parallel,
+            "threaded": [k for k in judge.threaded if k in examination.evidence.entered],
+            "globals": judge.globals,
             "type_varies": sorted(
                 {
                     d.place

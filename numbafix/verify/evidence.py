@@ -8,10 +8,11 @@ from numbafix.runtime.job import Key
 from numbafix.verify import literals
 from numbafix.verify.changes import Change
 from numbafix.verify.compare import Drift, Tolerance
-from numbafix.verify.judge import ROUNDING, Base, Example, Finding, Judgement
+from numbafix.verify.judge import ROUNDING, Base, Example, Finding, Judge, Judgement
 from numbafix.verify.variation import Variations
 
 ENOUGH = 5  # generated examples, below which agreement shows too little
+_QUICK_SECONDS = 0.05
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Evidence:
     plain_drifts: set[Drift] = field(default_factory=set)
     notes: set[str] = field(default_factory=set)
     incomparable: set[str] = field(default_factory=set)
+    former_lists: set[str] = field(default_factory=set)
     preconditions: set[str] = field(default_factory=set)
     own_differences: Counter[str] = field(default_factory=Counter)
     doubts: list[str] = field(default_factory=list)
@@ -36,6 +38,7 @@ class Evidence:
     failure: Judgement | None = None
     witnesses: list[Example] = field(default_factory=list)  # a few that agreed, recorded if any did
     longest: Judgement | None = None  # the recorded call that is best to time
+    ordinary: list[Judgement] = field(default_factory=list)  # agreed, quick, and of plain values
 
     def add(self, judgement: Judgement) -> None:
         self.tried += 1
@@ -61,6 +64,9 @@ class Evidence:
             slowest = self.longest.original.seconds if self.longest else -1
             if example.recorded and judgement.original.seconds > slowest:
                 self.longest = judgement
+            odd = example.oddities or example.huge or example.empty or len(example.calls) > 1
+            if judgement.plain and not odd and judgement.original.seconds < _QUICK_SECONDS:
+                self.ordinary = sorted([*self.ordinary, judgement], key=_thoroughness)[-2:]
         if judgement.plain is not None:
             self.reached |= judgement.plain.reached
             self.entered |= judgement.plain.entered
@@ -73,11 +79,19 @@ class Evidence:
         )
         self.notes |= comparison.notes | {judgement.rewrite.method or ""} - {""}
         self.incomparable |= comparison.incomparable
+        self.former_lists |= comparison.former_lists
         self.plain_drifts |= judgement.plain_comparison.drifts
         for drift in comparison.drifts:
             known = self.drifts.get(drift)
             if known is None or literals.size(example.calls) < literals.size(known.example.calls):
                 self.drifts[drift] = judgement
+
+
+def _thoroughness(judgement: Judgement) -> tuple[int, int]:
+    """First the lines that it reaches, then its size, up to a point."""
+    assert judgement.plain is not None
+    sizes = (getattr(value, "size", 1) for value in judgement.example.calls[0].values())
+    return len(judgement.plain.reached), min(sum(sizes), 30)
 
 
 @dataclass
@@ -91,7 +105,7 @@ class Examination:
     tolerance: Tolerance | None = None
     variations: Variations | None = None
     needed: int = ENOUGH
-    parallel: bool = False
+    judge: Judge | None = None
     speedup: float | None = None
     not_native: str | None = None
 

@@ -1,6 +1,7 @@
 """Decides which functions to compare, and with which calls to start."""
 
 import contextlib
+import itertools
 import os
 import re
 import time
@@ -15,6 +16,7 @@ from numbafix.verify.changes import Change, Changes
 from numbafix.verify.compare import Tolerance
 from numbafix.verify.conversions import Learner, signature
 from numbafix.verify.evidence import Examination
+from numbafix.verify.exposure import Exposure
 from numbafix.verify.inquiry import Inquiry
 from numbafix.verify.judge import Base
 from numbafix.verify.profile import walk
@@ -96,7 +98,7 @@ class Examiner:
             return
         learner = self._learners[key] = Learner(plain, key.path, sites, parameters)
         bases = self._bases[key] = learner.bases(samples, self.runs.plain.samples[key])
-        converted = {name for base in bases for name in _converted(base)}
+        converted = {name for base in bases for name in base.converted}
         if jitted:
             change.require_users_of(converted)
         examination.essential |= bool(converted or learner.doubts or learner.obstacles)
@@ -147,6 +149,9 @@ class Examiner:
         examination.evidence.doubts += learner.obstacles
         examination.tolerance = self._tolerance(change, bases)
         Inquiry(self, examination, learner, invented).run(bases, strategy)
+        if examination.conclusive and change.edited and strategy is None:
+            doubts = Exposure(self.changes, self.runs, examination).doubts()
+            examination.evidence.doubts += itertools.islice(doubts, 1)
 
     def _tolerance(self, change: Change, bases: list[Base]) -> Tolerance:
         """It follows the original, so that a rewrite cannot widen its own tolerance."""
@@ -185,17 +190,6 @@ def _chosen(samples: list[Sample]) -> list[Sample]:
         ranks.append((kinds[kind] > 1, sample.inner, routine, len(ranks)))
     kept = sorted(rank[-1] for rank in sorted(ranks)[:_MOST_SAMPLES])
     return [samples[position] for position in kept]
-
-
-def _converted(base: Base) -> set[str]:
-    """The parameters, and attributes, that the rewrite is given in another form."""
-    found = set()
-    for name, expression in base.conversion.arguments.items() if base.conversion else ():
-        if expression.source.startswith("replaced("):
-            found |= set(re.findall(r", (\w+)=", expression.source)) - {"dtype"}
-        elif expression.source != name:
-            found.add(name)
-    return found
 
 
 def _is_single(value: Any) -> bool:

@@ -17,6 +17,7 @@ from numbafix.verify.evidence import ENOUGH, Examination
 from numbafix.verify.judge import Base, Example, Finding, Judge, Judgement
 from numbafix.verify.outline import Statement
 from numbafix.verify.search import RECORDED_SECONDS, Search
+from numbafix.verify.shared_state import shared_state
 from numbafix.verify.variation import Variations
 from numbafix.verify.verdicts import MODULE
 
@@ -40,15 +41,16 @@ class Inquiry:
         runs, settings, old = examiner.runs, examiner.settings, self.change.old
         assert old is not None and examination.tolerance is not None
         self.old = old
-        examination.parallel = any(
-            found.get("parallel") == "True" for found in runs.original.options.values()
-        )
+        self.unsettled: dict[str, str] = {}
         sides = runs.original.side, runs.plain.side, runs.compiled.side
         keys = (
             (old.key.path, old.key.qualname),
             (examination.called.path, examination.called.qualname),
         )
-        self.judge = Judge(*sides, *keys, examination.tolerance, examination.parallel)
+        self.judge = examination.judge = Judge(
+            *sides, *keys, examination.tolerance, parallel=bool(runs.original.parallel)
+        )
+        self.judge.threaded = [(*key,) for key in runs.plain.parallel if examiner.is_touched(key)]
         # A caller gets fewer examples than a kernel, whose own examples already go through it.
         share = 1 if examination.jitted and examination.essential else 4
         self.search = Search(
@@ -68,6 +70,9 @@ class Inquiry:
         if not examination.jitted and not variations.possible:
             examination.obstacle = "it takes no data"
             return
+        changes, runs = self.examiner.changes, self.examiner.runs
+        state = shared_state(changes, runs, self.change, bases, self.judge.tolerance)
+        self.judge.globals, self.unsettled = state.places, state.unsettled
         usable = [base for base in [*bases, *self._with_defaults(bases)] if self._replay(base)]
         if not examination.essential and not self._leads_to_a_change():
             examination.obstacle = "it does not lead to a change"
@@ -128,6 +133,9 @@ class Inquiry:
             if self.examiner.was_broken(error.refused):
                 return "it needs a function that did not compile before, either"
         elif judgement.finding is Finding.DIFFER and difference:
+            for label, reason in self.unsettled.items():
+                if re.search(rf"{re.escape(label)}\b", difference.place):
+                    return reason
             untracked = judgement.example.base.untracked
             if re.split(r"[.\[]", difference.place)[0] in {
                 re.split(r"[.\[]", u)[0] for u in untracked
@@ -138,11 +146,10 @@ class Inquiry:
         return ""
 
     def _callers_changed(self) -> bool:
-        changed = (s for c in self.examiner.changes.functions.values() for s in c.required)
         name = self.change.key.qualname.rpartition(".")[2]
         return any(
             isinstance(node, ast.Call) and name in ast.unparse(node.func)
-            for statement in changed
+            for statement in self.examiner.changes.required
             for node in statement.head
         )
 
@@ -168,12 +175,12 @@ class Inquiry:
         if not bases or not self.change.edited or not self.examination.jitted:
             return []
         sample = bases[0].sample
-        defaults = self.judge.original.ask("trial.parameters", self.judge.old_key) or {}
+        defaults = self.examiner.runs.original.defaults(self.old.key)
         passed = {name for base in bases for name in base.sample.arguments}
         numbers = {
-            name: default[0]
+            name: default
             for name, default in defaults.items()
-            if default and name not in passed and isinstance(default[0], int | float)
+            if name not in passed and isinstance(default, int | float)
         }
         whole = sample._replace(ordinal=_WITH_DEFAULTS, arguments=sample.arguments | numbers)
         return [Base(whole, bases[0].conversion, bases[0].untracked)] if numbers else []
@@ -183,8 +190,9 @@ class Inquiry:
         changes = self.examiner.changes.functions.values()
         related = [c for c in changes if c is self.change or (c.edited and not c.old)]
         functions = [f for change in related for f in (change.old, change.new) if f]
-        nodes = (node for f in functions for statement in f.statements for node in statement.head)
-        found = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        found = [
+            node.value for f in functions for node in f.nodes if isinstance(node, ast.Constant)
+        ]
         samples = self.examiner.runs.original.samples[self.old.key]
         found += [value for sample in samples[:1] for value in sample.globals.values()]
         return sorted({c for c in found if type(c) in (int, float, str) and c == c}, key=repr)

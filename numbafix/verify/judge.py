@@ -1,7 +1,8 @@
 """Judges one example: the sides agree, or differ, or it is no evidence either way."""
 
 import itertools
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from numbers import Integral
@@ -26,6 +27,7 @@ NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
 
 # These part the rewrite from the original even where both run as Python.
 _DECISIVE = frozenset({FLOATING_POINT, hazards.OVERFLOW})
+_SAME = "replaced("  # starts the conversion of an object that keeps its class
 _AMPLIFICATION = 300  # how far a difference may exceed what moving the last digits causes
 
 
@@ -37,6 +39,19 @@ class Base:
     conversion: Conversion | None = None
     untracked: frozenset[str] = frozenset()  # arguments of which the rewrite gets only a digest
     limits: device.Limits = device.Limits()  # noqa: RUF009
+
+    @property
+    def converted(self) -> set[str]:
+        """The parameters, and attributes, that the rewrite is given in another form."""
+        given = self.conversion.arguments if self.conversion else {}
+        changed = {n for n, e in given.items() if e.source != n and not e.source.startswith(_SAME)}
+        return changed | self.converted_attributes
+
+    @property
+    def converted_attributes(self) -> set[str]:
+        given = self.conversion.arguments.values() if self.conversion else ()
+        sources = (e.source for e in given if e.source.startswith(_SAME))
+        return {name for source in sources for name in re.findall(r", (\w+)=", source)} - {"dtype"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +98,8 @@ class Judge:
     new_key: Key
     tolerance: Tolerance
     parallel: bool = False  # whether the original is
+    globals: dict[str, Key] = field(default_factory=dict)  # those to compare, by label
+    threaded: Collection[Key] = ()  # the rewrite's parallel functions, where they may be new
 
     def reset(self) -> None:
         for side in (self.original, self.plain, self.compiled):
@@ -90,7 +107,9 @@ class Judge:
 
     def trials(self, example: Example, seconds: float) -> tuple[Trial, Trial]:
         calls = list(example.calls)
-        old = Trial(self.old_key, calls, seconds=seconds, in_place=example.in_place)
+        old = Trial(
+            self.old_key, calls, seconds=seconds, in_place=example.in_place, globals=self.globals
+        )
         return old, replace(old, key=self.new_key, conversion=example.base.conversion)
 
     def judge(self, example: Example, seconds: float) -> Judgement:
@@ -116,7 +135,28 @@ class Judge:
             result.finding, result.why = self._explain(result, old, new)
             if result.finding is Finding.DIFFER:
                 result.why = "as plain Python; compiled, it agrees by chance"
+        elif result.plain and not example.oddities and plain.entered.intersection(self.threaded):
+            self._judge_turns(result, old, new)
         return result
+
+    def _judge_turns(self, result: Judgement, old: Trial, new: Trial) -> None:
+        """Compiled, a race seldom shows on a small input. One that the original has may stay."""
+
+        def race(side: Side, trial: Trial) -> tuple[Outcome, Difference | None]:
+            outcome = side.run(replace(trial, examine_turns=True, seconds=2 + 5 * trial.seconds))
+            if outcome.error and outcome.error.stage == "time":
+                return outcome, None
+            return outcome, differences(Comparison(self.tolerance), result.original, outcome)
+
+        backwards, difference = race(self.plain, new)
+        if difference is None or (self.parallel and race(self.original, old)[1]):
+            return
+        result.rewrite, result.difference = backwards, difference
+        result.finding, result.why = (
+            (Finding.DIFFER, "") if backwards.races else self._explain(result, old, new)
+        )
+        if result.finding is Finding.DIFFER:
+            result.why = "when the turns of its parallel loop run in another order"
 
     def _is_lucky(self, plain: Outcome, new: Trial) -> bool:
         """Whether the rewrite reads out of bounds or unset memory, unnoticed when compiled."""

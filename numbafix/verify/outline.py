@@ -17,15 +17,14 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
 _BLOCKS = ("body", "orelse", "finalbody")
 _COMPILING = re.compile(r"jit|vectorize|cfunc|stencil")
-_TYPING = re.compile(
-    r"overload|intrinsic|lower_|type_callable"
-)  # these are given types, not values
+_TYPING = re.compile(r"overload|intrinsic|lower_|type_callable")  # given types, not values
 
 
 @dataclass(eq=False)
 class Statement:
     node: ast.stmt
     position: str  # the kinds of block around it, within its function
+    classes: tuple[str, ...] = ()  # those in whose bodies it stands
     number: int = -1  # of its probe
 
     @cached_property
@@ -43,6 +42,10 @@ class Statement:
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(node.id for node in self.head if isinstance(node, ast.Name))
+
+    @cached_property
+    def attributes(self) -> frozenset[str]:
+        return frozenset(node.attr for node in self.head if isinstance(node, ast.Attribute))
 
     @cached_property
     def bound(self) -> frozenset[str]:
@@ -107,13 +110,61 @@ class Function:
         return [node.arg for node in arguments if isinstance(node, ast.arg)]
 
     @cached_property
+    def defaults(self) -> dict[str, ast.expr]:
+        if self.node is None:
+            return {}
+        given = self.node.args
+        positional = reversed([*given.posonlyargs, *given.args])
+        pairs = (
+            *zip(positional, reversed(given.defaults), strict=False),
+            *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+        )
+        return {parameter.arg: default for parameter, default in pairs if default}
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Its own, without those of inner functions."""
+        return [node for statement in self.statements for node in statement.head]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every name and attribute in it."""
+        return self.imported.union(*(s.names | s.attributes for s in self.statements))
+
+    @cached_property
+    def imported(self) -> frozenset[str]:
+        """Every part of the dotted names in its imports."""
+        dotted = [node.name for node in self.nodes if isinstance(node, ast.alias)]
+        dotted += [node.module or "" for node in self.nodes if isinstance(node, ast.ImportFrom)]
+        return frozenset(part for name in dotted for part in name.split("."))
+
+    @cached_property
+    def declared(self) -> frozenset[str]:
+        """The names in its `global` statements."""
+        return frozenset(n for s in self.nodes if isinstance(s, ast.Global) for n in s.names)
+
+    @cached_property
+    def loaded(self) -> frozenset[str]:
+        names = (node for node in self.nodes if isinstance(node, ast.Name))
+        return frozenset(node.id for node in names if isinstance(node.ctx, ast.Load))
+
+    @cached_property
+    def locals(self) -> frozenset[str]:
+        """Of the top level, only the parameters of its lambdas."""
+        lambdas = (n.args for n in self.nodes if isinstance(n, ast.Lambda))
+        inline = (parameter.arg for given in lambdas for parameter in given.args)
+        bound = (statement.bound for statement in self.statements if self.node)
+        return frozenset(self.parameters).union(inline, *bound) - self.declared
+
+    @cached_property
+    def globals_read(self) -> frozenset[str]:
+        return self.loaded - self.locals
+
+    @cached_property
     def free_names(self) -> frozenset[str]:
-        """The names and attributes that it reads and does not bind."""
-        nodes = [node for statement in self.statements for node in statement.head]
-        local = {name for statement in self.statements for name in statement.bound}
-        names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-        return frozenset(names - local - set(self.parameters) | attributes)
+        """The attributes in it, and the names that are not its own."""
+        names = frozenset[str]().union(*(s.names for s in self.statements)) - self.locals
+        return names.union(*(s.attributes for s in self.statements))
 
 
 class Outline:
@@ -126,6 +177,22 @@ class Outline:
         self.top = Function(FunctionKey(path, MODULE), None)
         self.functions: dict[str, Function] = {}
         self._add(self.tree.body, self.top, "", "", [])
+        self.all = [*self.functions.values(), self.top]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Its globals, with `*` for a star import."""
+        own = {name for s in self.top.statements if not s.classes for name in s.bound}
+        return own.union(*(function.declared for function in self.functions.values()))
+
+    def statement_at(self, call: ast.Call) -> Statement | None:
+        """The statement that holds a call from another parse of the same text."""
+        return self._calls.get((call.lineno, call.col_offset))
+
+    @cached_property
+    def _calls(self) -> dict[tuple[int, int], Statement]:
+        held = ((node, s) for f in self.all for s in f.statements for node in s.head)
+        return {(n.lineno, n.col_offset): s for n, s in held if isinstance(n, ast.Call)}
 
     def _add(
         self, block: list[ast.stmt], owner: Function, position: str, prefix: str, above: list[str]
@@ -133,7 +200,8 @@ class Outline:
         for node in block:
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 continue  # a docstring
-            owner.statements.append(Statement(node, position))
+            classes = tuple(prefix.rpartition("<locals>.")[2].split(".")[:-1])
+            owner.statements.append(Statement(node, position, classes))
             decorators = [ast.unparse(d) for d in getattr(node, "decorator_list", ())]
             if isinstance(node, Definition):
                 name = prefix + node.name
@@ -150,8 +218,7 @@ class Outline:
 
     def instrumented(self, watched: set[str]) -> bytes:
         """With a probe before each numbered statement, and a recorder on the named functions."""
-        functions = (self.top, *self.functions.values())
-        numbers = {s.node: s.number for f in functions for s in f.statements if s.number >= 0}
+        numbers = {s.node: s.number for f in self.all for s in f.statements if s.number >= 0}
         recorded = {self.functions[name].node for name in watched}
 
         def rebuilt(node: ast.AST) -> ast.AST:

@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from numbafix.model import FunctionKey
 from numbafix.running.recorder import by_function
 from numbafix.running.session import Ending, Session
-from numbafix.runtime.job import Sample
+from numbafix.runtime.job import Key, Sample
 from numbafix.runtime.outcome import Trial
-from numbafix.verify.changes import Changes
+from numbafix.verify.changes import NEW, OLD, Changes
+from numbafix.verify.compare import Comparison, Tolerance
 from numbafix.verify.sides import Side, Sides
 from numbafix.verify.verdicts import MODULE
-
-OLD, NEW = 0, 1
 
 _RESULT_FILES = frozenset({".txt", ".csv", ".tsv", ".json", ".dat", ".out", ".npy"})
 _LARGEST_FILE = 1 << 20
@@ -51,6 +51,19 @@ class Run:
                     elif fact.kind == "refused":
                         run.refused.append(key)
         return run
+
+    @property
+    def parallel(self) -> list[FunctionKey]:
+        options = self.options.items()
+        return [key for key, given in options if given.get("parallel", "False") != "False"]
+
+    def read(self, places: dict[str, Key]) -> dict[str, Any]:
+        """The globals that hold data."""
+        return self.side.ask("module_data.frozen", places, otherwise={}) if places else {}
+
+    def defaults(self, key: FunctionKey) -> dict[str, Any]:
+        parameters = self.side.ask("trial.parameters", tuple(key), otherwise={})
+        return {name: default[0] for name, default in parameters.items() if default}
 
 
 def _results_written(session: Session) -> Iterator[tuple[str, str]]:
@@ -100,12 +113,28 @@ class Runs:
     @cached_property
     def original_again(self) -> Run:
         """Shows which of the output varies from run to run."""
-        return Run.awaited(self._start("original", OLD, warp_clock=True, linger=False))
+        return Run.awaited(self._start("original", OLD, warp_clock=True))
 
     @cached_property
     def original_compiled(self) -> Run:
         """Shows what was wrong before the rewrite."""
         return Run.awaited(self._start("compiled", OLD))
+
+    def varies(self, place: Key) -> bool:
+        """Whether two runs of the original leave other values in a global."""
+        self.original.side.reset()
+        one, other = (run.read({"": place}) for run in (self.original, self.original_again))
+        return Comparison(Tolerance(0, 0)).values("", one, other) is not None
+
+    def was_native(self, key: FunctionKey) -> bool:
+        """Whether Numba compiled the original's function for every call that Python made."""
+        before = self.original_compiled
+        calls = [sample for sample in self.original.samples[key] if not sample.inner]
+        if key in before.refused:
+            return False
+        if any(before.side.run(Trial(key, [sample.arguments])).error for sample in calls):
+            return False
+        return before.side.ask("native.why_not_native", *key, otherwise="") is None
 
     def failed_before(self, key: FunctionKey) -> bool:
         """Whether Numba refused this function in the original too."""

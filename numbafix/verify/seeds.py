@@ -1,10 +1,8 @@
 """Calls for a function that no run reached: from its signature, annotations and call sites."""
 
 import ast
-import importlib.util
 import runpy
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -16,7 +14,7 @@ from numbafix import values
 from numbafix.model import FunctionKey, NumbafixError
 from numbafix.runtime.frozen import Obj, Ref, TypedDict, TypedList, freeze
 from numbafix.runtime.job import Sample
-from numbafix.verify.changes import Changes, python_files
+from numbafix.verify.changes import OLD, Changes
 
 _LENGTH = 4
 _SCALARS = {"bool": True, "str": "abba", "None": None, "bigint": 2**63}
@@ -30,23 +28,9 @@ class Seeds:
     def __init__(self, changes: Changes, samples: Mapping[FunctionKey, Sequence[Sample]]) -> None:
         self._changes, self._samples = changes, samples
 
-    @cached_property
-    def _project(self) -> Any:
-        from numbafix.analysis.modules import Module, UnparsableError
-        from numbafix.analysis.project import Project
-
-        modules = {}
-        for path in sorted({*python_files(self._changes.root), *self._changes.old}):
-            try:
-                text = importlib.util.decode_source(self._changes.data(0, path) or b"")
-                modules[path] = Module(path, text)
-            except (UnparsableError, NumbafixError, SyntaxError, UnicodeError, LookupError):
-                continue
-        return Project(modules)
-
     def invent(self, key: FunctionKey) -> tuple[list[Sample], str]:
         """Calls of the original, and a sentence on their source, or on why there is none."""
-        module = self._project.modules.get(key.path)
+        module = self._changes.project(OLD).modules.get(key.path)
         function = next((f for f in module.functions if f.key == key), None) if module else None
         if function is None:
             return [], "no run called it"
@@ -71,7 +55,7 @@ class Seeds:
                 if isinstance(value, Obj) and value.of.qualname == owner and value.attributes:
                     return value
         try:
-            return example_of(self._project.type_of(parameter), rank)
+            return example_of(self._changes.project(OLD).type_of(parameter), rank)
         except _NotKnown:
             raise _NotKnown(parameter.arg) from None
 

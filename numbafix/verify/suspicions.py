@@ -1,192 +1,98 @@
 """Differences that the source shows, and that no example could: nothing varies or observes them."""
 
 import ast
-import contextlib
-from collections import Counter
+import itertools
 from collections.abc import Iterator
-from typing import Any
 
+from numbafix.verify import callers
 from numbafix.verify.changes import Change, Changes
-from numbafix.verify.compare import Comparison, Tolerance
-from numbafix.verify.outline import Function, Outline
-
-_CONTAINERS = frozenset({"array", "asarray", "tuple", "list", "List"})
-_MUTATORS = frozenset({"append", "extend", "insert", "add", "update", "pop", "clear", "fill"})
+from numbafix.verify.constants import other_literals
+from numbafix.verify.outline import Function
+from numbafix.verify.shared_state import written
 
 
 def suspicions(changes: Changes, change: Change) -> Iterator[str]:
-    old, new = change.old, change.new
+    old, new, path = change.old, change.new, change.key.path
     if old is None or not change.edited:
         return
-    file = changes.new[change.key.path]
+    if new is None or old.key != new.key:
+        yield from _gone(changes, old)
     if new is None:
-        yield from _still_used(old, file)
         return
-    yield from _other_literals(old, new)
-    if old.node and new.node:
+    yield from other_literals(old, new)
+    defined = old.declared if old.node else changes.old[path].names
+    for name in sorted(defined - changes.old[path].functions.keys()):
+        yield from callers.still_used(changes, path, name)
+    if old.node:
         yield from _lost_globals(changes, old, new)
-        yield from _loops_left_to_python(old, new)
-        if old.key != new.key:
-            yield from _still_used(old, file)
-        elif old.parameters != new.parameters:
-            yield from _stale_calls(new, file)
-            yield from _renamed_parameters(old, new) if changes.is_public(old) else ()
+        if not old.bare_jit and leaves_loops_to_python(old, new):
+            yield "it has lost its decorator, and all its loops run as plain Python"
+        if old.key == new.key and _interface(old) != _interface(new):
+            yield from callers.misfits(changes, new)
+            if changes.is_exported(old):
+                yield from itertools.islice(_other_interface(old, new), 1)
 
 
-def _other_literals(old: Function, new: Function) -> Iterator[str]:
-    """Another number or text in the same place. Another layout of a table is left to the tests."""
-    before, after = _literals(old), _literals(new)
-    for name in sorted(before.keys() & after.keys()):
-        found = Comparison(Tolerance(0, 0)).values(name, before[name], after[name])
-        if found and not found.structural and isinstance(found.old, int | float | str):
-            place = f"the default of `{found.place}`" if old.node else f"`{found.place}`"
-            yield f"{place} is {found.new!r}, where the original's is {found.old!r}"
-
-
-def _literals(function: Function) -> dict[str, Any]:
-    found = {}
-    for name, node in _defaults(function) if function.node else _constants(function):
-        if isinstance(node, ast.Call) and len(node.args) == 1 and _last(node.func) in _CONTAINERS:
-            node = node.args[0]
-        with contextlib.suppress(ValueError, TypeError):
-            found[name] = ast.literal_eval(node)
-    return found
-
-
-def _defaults(function: Function) -> Iterator[tuple[str, ast.expr]]:
-    assert function.node is not None
-    given = function.node.args
-    positional = reversed([*given.posonlyargs, *given.args])
-    pairs = (
-        *zip(positional, reversed(given.defaults), strict=False),
-        *zip(given.kwonlyargs, given.kw_defaults, strict=True),
-    )
-    return ((parameter.arg, default) for parameter, default in pairs if default)
-
-
-def _constants(top: Function) -> Iterator[tuple[str, ast.expr]]:
-    """The names that a module or a class binds once."""
-    times = Counter((s.position, name) for s in top.statements for name in s.bound)
-    for statement in top.statements:
-        match statement.node:
-            case (
-                ast.Assign(targets=[ast.Name(name)], value=value)
-                | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
-            ) if times[statement.position, name] == 1:
-                owners = (p for p in statement.position.split("/") if p[:1].isupper())
-                yield ".".join([*owners, name]), value
+def _gone(changes: Changes, old: Function) -> Iterator[str]:
+    if old.key.qualname == old.name:
+        yield from callers.still_used(changes, old.key.path, old.name)
+    elif not old.is_nested:
+        yield from callers.still_called(changes, old)
 
 
 def _lost_globals(changes: Changes, old: Function, new: Function) -> Iterator[str]:
     """Shared state that the function has stopped reading or writing, and is not handed either."""
     file = changes.new[new.key.path]
     others = [f for f in file.functions.values() if f is not new]
-    written = _globals_written(old)
-    data = {n for s in file.top.statements if isinstance(s.node, ast.Assign) for n in s.bound}
-    data |= {n for s in file.top.statements if isinstance(s.node, ast.AnnAssign) for n in s.bound}
-    for name in sorted(data & (_globals_read(old) | written) - new.free_names):
-        if name in _globals_written(new) or _is_handed(changes, name, new):
+    assignments = (s for s in file.top.statements if isinstance(s.node, ast.Assign | ast.AnnAssign))
+    data = {name for statement in assignments for name in statement.bound}
+    edited = written(old, old.statements)
+    for name in sorted(data & (old.globals_read | edited) - new.free_names - new.declared):
+        if _is_handed(changes, name, new):
             continue
-        readers = (f for f in (*others, file.top) if name in _globals_read(f))
-        if name in written and (reader := next(readers, None)):
+        readers = (f for f in (*others, file.top) if name in f.globals_read)
+        if name in edited and (reader := next(readers, None)):
             yield f"it no longer writes to `{name}`, which `{reader.key.qualname}` reads"
-        elif writer := next((f for f in others if name in _globals_written(f)), None):
+        elif writer := next((f for f in others if name in written(f, f.statements)), None):
             yield f"it no longer reads `{name}`, which `{writer.key.qualname}` changes"
 
 
 def _is_handed(changes: Changes, name: str, function: Function) -> bool:
     """Whether changed code may do for the function what it did itself with this global."""
     for change in changes.functions.values():
-        if change.edited and change.new and name in change.new.free_names | _loaded(change.new):
+        if change.edited and change.new and name in change.new.loaded | change.new.declared:
             if change.new.node or any(function.name in s.names for s in change.required):
                 return True
     return False
 
 
-def _nodes(function: Function) -> Iterator[ast.AST]:
-    return (node for statement in function.statements for node in statement.head)
-
-
-def _loaded(function: Function) -> set[str]:
-    names = (node for node in _nodes(function) if isinstance(node, ast.Name))
-    return {node.id for node in names if isinstance(node.ctx, ast.Load)}
-
-
-def _globals_read(function: Function) -> set[str]:
-    return _loaded(function) & function.free_names if function.node else _loaded(function)
-
-
-def _globals_written(function: Function) -> set[str]:
-    declared, edited = set(), set()
-    for node in _nodes(function):
-        match node:
-            case ast.Global(names):
-                declared.update(names)
-            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-                edited.add(_root(node))
-            case ast.Call(func=ast.Attribute(attr=method) as callee) if method in _MUTATORS:
-                edited.add(_root(callee))
-    return declared | (edited & _globals_read(function))
-
-
-def _root(node: ast.expr) -> str:
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
-
-
-def _last(node: ast.expr) -> str:
-    return ast.unparse(node).rpartition(".")[2]
-
-
-def _loops_left_to_python(old: Function, new: Function) -> Iterator[str]:
+def leaves_loops_to_python(old: Function, new: Function) -> bool:
     """Calling some compiled helper does not make up for a decorator that was dropped."""
-    if old.looks_jitted and not old.bare_jit and not new.decorators:
-        before, after = (
-            {ast.dump(s.node) for s in f.statements if isinstance(s.node, ast.For | ast.While)}
-            for f in (old, new)
-        )
-        if before and before <= after:
-            yield "it has lost its decorator, and all its loops run as plain Python"
+    before, after = (
+        {ast.dump(s.node) for s in f.statements if isinstance(s.node, ast.For | ast.While)}
+        for f in (old, new)
+    )
+    return old.looks_jitted and not new.decorators and bool(before) and before <= after
 
 
-def _still_used(old: Function, file: Outline) -> Iterator[str]:
-    bound = {name for statement in file.top.statements for name in statement.bound}
-    if old.key.qualname == old.name and not bound & {old.name, "*"}:
-        for user in (*file.functions.values(), file.top):
-            if old.name in _globals_read(user) and not user.is_nested:
-                yield f"`{old.name}` is gone, and `{user.key.qualname}` still uses it"
-
-
-def _renamed_parameters(old: Function, new: Function) -> Iterator[str]:
-    assert old.node is not None
-    if len(old.parameters) == len(new.parameters):
-        for parameter in (*old.node.args.args, *old.node.args.kwonlyargs):
-            if parameter.arg not in (*new.parameters, "self", "cls"):
-                yield f"it is public, and no longer takes the keyword `{parameter.arg}`"
-
-
-def _stale_calls(function: Function, file: Outline) -> Iterator[str]:
-    """Calls in its own file that were not brought in line with its new parameters."""
-    wrapped = len(function.decorators) > function.looks_jitted  # a wrapper may take others
-    ufunc = any("vectorize" in text or "stencil" in text for text in function.decorators)
-    if function.key.qualname != function.name or wrapped or ufunc:
-        return
-    for user in (*file.functions.values(), file.top):
-        for node in _nodes(user) if function.name in _globals_read(user) else ():
-            match node:
-                case ast.Call(func=ast.Name(function.name)) if not _fits(node, function):
-                    yield f"the call on line {node.lineno} does not fit its new parameters"
-
-
-def _fits(call: ast.Call, function: Function) -> bool:
+def _interface(function: Function) -> tuple[list[str], list[str], list[str]]:
     assert function.node is not None
-    given = function.node.args
-    keywords = {keyword.arg for keyword in call.keywords}
-    unpacks = None in keywords or any(isinstance(a, ast.Starred) for a in call.args)
-    if unpacks or given.vararg or given.kwarg:
-        return True
-    positional = [parameter.arg for parameter in (*given.posonlyargs, *given.args)]
-    rest = set(function.parameters) - set(positional[: len(call.args)])
-    required = rest - dict(_defaults(function)).keys()
-    return len(call.args) <= len(positional) and required <= keywords <= rest
+    by_keyword = [parameter.arg for parameter in function.node.args.kwonlyargs]
+    return function.parameters, sorted(function.defaults), by_keyword
+
+
+def _other_interface(old: Function, new: Function) -> Iterator[str]:
+    """What callers outside the project rely on."""
+    assert old.node is not None and new.node is not None
+    before, after = old.node.args, new.node.args
+    if after.vararg or after.kwarg:
+        return
+    for parameter in (*before.args, *before.kwonlyargs):
+        if parameter.arg not in (*new.parameters, "self", "cls"):
+            yield f"it is public, and no longer takes the keyword `{parameter.arg}`"
+    needed = (n for n in new.parameters if n not in (*new.defaults, "self", "cls"))
+    for name in (n for n in needed if n in old.defaults or n not in old.parameters):
+        yield f"it is public, and now needs the argument `{name}`"
+    one, other = ([p.arg for p in a.args if p.arg not in ("self", "cls")] for a in (before, after))
+    if one != other[: len(one)]:
+        yield "it is public, and takes its arguments in another order"

@@ -25,6 +25,9 @@ def mean(x):
     return total(x=x) / len(x)
 def spread(x):
     return x - mean(x)
+class Box:
+    def size(self):
+        return 1
 """
 SUSPECT = {
     "`LIMITS['high']` is 10, where the original's is 100": {": 100": ": 10"},
@@ -42,8 +45,15 @@ SUSPECT = {
     "`mean` is gone, and `spread` still uses it": {
         "def mean(x):\n    return total(x=x) / len(x)\n": ""
     },
+    "`CALLS` is gone, and `calls` still uses it": {
+        "CALLS = np.zeros(1)\n": "",
+        "    CALLS[0] += 1\n": "",
+    },
     "`total` is gone, and `mean` still uses it": {"def total": "def summed"},
-    "the call on line 21 does not fit its new parameters": {"total(x,": "total(y,", "in x": "in y"},
+    "the call at main.py:21 does not fit its new parameters": {
+        "total(x,": "total(y,",
+        "in x": "in y",
+    },
 }
 INNOCENT = {
     "a padded table": {"[[1], [2, 3]]": "np.array([[1, 0], [2, 3]])"},
@@ -83,6 +93,27 @@ def test_a_parameter_may_be_renamed_in_a_script_but_not_in_a_package(tmp_path):
     assert found(tmp_path, edits) == []
     (tmp_path / "__init__.py").touch()
     assert found(tmp_path, edits) == ["it is public, and no longer takes the keyword `x`"]
+    edits = {"spread(x)": "spread(x, y)"}
+    assert found(tmp_path, edits) == ["it is public, and now needs the argument `y`"]
+    assert found(tmp_path, {"spread(x)": "spread(x, y=0)"}) == []
+
+
+@pytest.mark.parametrize(
+    ("user", "edits", "reason"),
+    [
+        ("from main import spread", {"def spread": "def width"}, "`spread` is gone, and b.py:1"),
+        ("import main as m\nm.ROWS", {"ROWS =": "TABLE ="}, "`ROWS` is gone, and b.py:2"),
+        ("from main import *\nspread(1)", {"spread(x)": "spread(x, y)"}, "the call at b.py:2"),
+        ("import main\nmain.total(1)", {"floor=1e-9": "floor", "x=x": "x, 0"}, "call at b.py:2"),
+        ("import main\nmain.Box().size()", {"def size": "def length"}, "`Box.size` is gone"),
+        ("import main\nmain.Box().size()", {"size(self)": "size(self, n)"}, "the call at b.py:2"),
+    ],
+)
+def test_another_file_that_relies_on_what_changed(tmp_path, user, edits, reason):
+    assert found(tmp_path, edits) == []
+    (tmp_path / "b.py").write_text(user)
+    [suspicion] = found(tmp_path, edits)
+    assert reason in suspicion
 
 
 def test_a_suspicion_withholds_the_verdict(tmp_path):
