@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import random
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from . import device, hazards, module_data, native, turns, watching
+from .frozen import class_path
 from .job import job
 from .outcome import Outcome, Trial
 from .probes import reached
@@ -19,11 +21,14 @@ from .probes import reached
 FLOATING_POINT = "NumPy warns of a division by zero, an overflow or an invalid value"
 RANDOM = "Numba has a random generator of its own"
 
+_NUMPY_WARNINGS = re.compile(r"encountered|empty slice|Degrees of freedom")
+
 
 @contextlib.contextmanager
 def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         output = stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
+        errors = stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
         caught = stack.enter_context(warnings.catch_warnings(record=True))
         warnings.simplefilter("always")
         stack.enter_context(np.errstate(all="warn", under="ignore"))
@@ -35,16 +40,26 @@ def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
         random.seed(job.seed)
         np.random.seed(job.seed)
         yield
-    outcome.printed = output.getvalue().replace(job.copy, job.root)
+    printed = output.getvalue()
+    if errors.getvalue() and "\r" not in errors.getvalue():  # a progress bar says nothing
+        printed += f"On standard error: {errors.getvalue()}"
     for warning in caught:
-        if issubclass(warning.category, RuntimeWarning):
+        if issubclass(warning.category, RuntimeWarning) and _is_numerical(warning):
             outcome.hazards.add(FLOATING_POINT)
-        elif warning.category is UserWarning:
-            outcome.printed += f"UserWarning: {warning.message}\n"
+        elif warning.category in (UserWarning, RuntimeWarning) or class_path(warning.category):
+            printed += f"{warning.category.__name__}: {warning.message}\n"
+    outcome.printed = printed.replace(job.copy, job.root)
     outcome.races |= device.take_races()
     outcome.method = device.take_method()
     outcome.kernels_not_compiled = outcome.method and device.missing_compiler()
     outcome.broadcast = device.take_broadcast()
+
+
+def _is_numerical(warning: warnings.WarningMessage) -> bool:
+    """Whether NumPy or SciPy gave it, and not the project's own call of `warn`."""
+    if warning.category is not RuntimeWarning:
+        return class_path(warning.category) is None
+    return bool(_NUMPY_WARNINGS.search(str(warning.message)))
 
 
 @contextlib.contextmanager

@@ -1,7 +1,7 @@
 """Code that the rewrite left alone and no run reached, which it can break all the same."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
@@ -70,6 +70,41 @@ def _leads_on(project: Project, node: ast.expr) -> bool:
     return bool(inherited or project.names.origins(node))
 
 
+def now_inherited(changes: Changes, method: Function) -> Iterator[str]:
+    """A method that is gone, where calls find another in its place and so do not fail."""
+    project, owner = changes.project(NEW), method.key.qualname.rpartition(".")[0]
+    module = project.modules.get(method.key.path)
+    for cls in (cls for cls in module.classes if cls.qualname == owner) if module else ():
+        special = method.name.startswith("__") and method.name.endswith("__")
+        if method.name not in cls.variables and (
+            special or project.classes.member(cls, method.name)
+        ):
+            yield f"`{method.key.qualname}` is gone, and an inherited method takes its place"
+
+
+def other_imports(changes: Changes, top: Change, reached: Collection[int]) -> Iterator[str]:
+    """Untested uses of a name that an import now binds to something else."""
+    if top.old is None or top.new is None or top.new.node:
+        return
+    before, after = _imported(top.lost), _imported(top.required)
+    for name in sorted(before.keys() & after.keys()):
+        users = (f for f in changes.new[top.key.path].all if name in f.globals_read)
+        for statement in (s for user in users for s in user.statements if name in s.names):
+            if not before[name] & after[name] and not _is_tested(changes, statement, reached):
+                line = statement.node.lineno
+                yield f"`{name}` is imported as something else, and line {line} was not run"
+
+
+def _imported(statements: Iterable[Statement]) -> dict[str, set[tuple[str, str]]]:
+    """For each name, its library and what it is called there. A move within one is no change."""
+    found: dict[str, set[tuple[str, str]]] = {}
+    for node in (s.node for s in statements if isinstance(s.node, ast.Import | ast.ImportFrom)):
+        for alias in node.names:
+            parts = f"{getattr(node, 'module', None) or alias.name}.{alias.name}".split(".")
+            found.setdefault(alias.asname or alias.name, set()).add((parts[0], parts[-1]))
+    return found
+
+
 def sites(changes: Changes, function: Function, side: int = NEW) -> list[CallSite]:
     project = changes.project(side)
     module = project.modules.get(function.key.path)
@@ -77,16 +112,31 @@ def sites(changes: Changes, function: Function, side: int = NEW) -> list[CallSit
     return [site for callee in found for site in project.calls.to(callee)]
 
 
-def misfits(changes: Changes, function: Function) -> Iterator[str]:
+def misfits(changes: Changes, old: Function, function: Function) -> Iterator[str]:
     """Calls that were not brought in line with a function's new parameters."""
     own = set(function.decorators) - {"staticmethod", "classmethod"}
     wrapped = len(own) > function.looks_jitted  # a wrapper may take others
     if wrapped or any("vectorize" in text or "stencil" in text for text in own):
         return
     for site in sites(changes, function):
-        if not site.opaque and not _fits(site):
-            if site.certain or _is_only_method(changes, function):
-                yield f"the call at {place(site.call)} does not fit its new parameters"
+        if site.opaque or not (site.certain or _is_only_method(changes, function)):
+            continue
+        if not _fits(site):
+            yield f"the call at {place(site.call)} does not fit its new parameters"
+        elif _is_reordered(old, site) and _statement(changes, site) not in changes.required:
+            yield f"the call at {place(site.call)} passes its arguments in the old order"
+
+
+def _is_reordered(old: Function, site: CallSite) -> bool:
+    """Whether an argument by position was meant for a parameter that now stands elsewhere."""
+    taking = [parameter.arg for parameter in site.function.positional]
+    pairs = zip(old.parameters[: len(site.call.args) + site.bound], taking, strict=False)
+    return any(meant != taken and meant in taking for meant, taken in pairs)
+
+
+def _statement(changes: Changes, site: CallSite) -> Statement | None:
+    file = changes.new.get(module_of(site.call).path)
+    return file.statement_at(site.call) if file else None
 
 
 def _is_only_method(changes: Changes, method: Function) -> bool:
@@ -110,8 +160,7 @@ def _fits(site: CallSite) -> bool:
 def unrun(changes: Changes, change: Change, reached: Collection[int]) -> Iterator[CallSite]:
     """The calls of a function that are written as before, and were not made."""
     for site in sites(changes, change.new) if change.new else ():
-        file = changes.new.get(module_of(site.call).path)
-        statement = file and file.statement_at(site.call)
+        statement = _statement(changes, site)
         if site.certain and not (statement and _is_tested(changes, statement, reached)):
             yield site
 

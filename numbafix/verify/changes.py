@@ -34,12 +34,17 @@ class Change:
     edited: bool = False  # its text, decorators or place
     affected: bool = False  # it reads data that the top level of its file now makes otherwise
     required: set[Statement] = field(default_factory=set)
+    lost: set[Statement] = field(default_factory=set)  # the original's, removed or replaced
 
     @property
     def key(self) -> FunctionKey:
         function = self.new or self.old
         assert function is not None
         return function.key
+
+    @property
+    def is_redecorated(self) -> bool:
+        return bool(self.old and self.new and self.old.decorators != self.new.decorators)
 
     def require_users_of(self, names: Iterable[str]) -> None:
         """A statement that is written as before means something else once its data is converted."""
@@ -94,6 +99,13 @@ class Changes:
     def required(self) -> set[Statement]:
         return {statement for change in self.functions.values() for statement in change.required}
 
+    def dropped(self, change: Change) -> list[Statement]:
+        """What a function did, and the rewrite does nowhere in the same words."""
+        if change.old is None or change.old.node is None or not change.lost:
+            return []
+        moved = {s.text for c in self.functions.values() if c is not change for s in c.required}
+        return [statement for statement in change.lost if statement.text not in moved]
+
     def project(self, side: int) -> Project:
         """One side, for questions about names, calls and types across files."""
         if side not in self._projects:
@@ -113,8 +125,6 @@ class Changes:
             if change.edited and change.old and change.old.node:
                 yield change.old.name
             for statement in change.required:
-                if not isinstance(statement.node, ast.Assign | ast.AnnAssign):
-                    continue
                 yield from statement.bound if change.key.qualname == MODULE else ()
                 parts = (node for node in statement.head if isinstance(node, ast.Attribute))
                 yield from (node.attr for node in parts if isinstance(node.ctx, ast.Store))
@@ -160,7 +170,9 @@ class Changes:
         after = [(s.position, s.text) for s in new.statements]
         change = self.functions[new.key] = Change(old, new, edited=before != after)
         matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
-        for action, _, _, start, end in matcher.get_opcodes():
+        for action, old_start, old_end, start, end in matcher.get_opcodes():
+            if old and action != "equal":
+                change.lost.update(filter(_is_executed, old.statements[old_start:old_end]))
             if action == "delete" and new.node is not None:
                 change.required.update(new.statements[max(start - 1, 0) : start + 1])
             elif action != "equal":

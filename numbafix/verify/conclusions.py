@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from numbafix.verify import literals
+from numbafix.verify.callers import other_imports
 from numbafix.verify.changes import Change
 from numbafix.verify.compare import Difference, Drift
 from numbafix.verify.constants import other_values
@@ -65,10 +66,18 @@ class Conclusions:
         if not self.examiner.is_jitted(change):
             reached = reached | self.examiner.runs.plain.reached
         elif (examination := self.examiner.examinations.get(change.key)) is not None:
-            reached = (
-                reached | examination.evidence.reached
-            )  # its count of examples is judged apart
+            reached = reached | examination.evidence.reached  # their number is judged apart
         return sorted({s.node.lineno for s in change.required if s.number not in reached})
+
+    def _unreached_in_original(self, change: Change) -> list[int]:
+        """A branch that is simply gone leaves no new line to reach."""
+        reached = self.by_examples | self.examiner.runs.original.reached
+        dropped = self.examiner.changes.dropped(change)
+        return sorted({s.node.lineno for s in dropped if s.number not in reached})
+
+    def _has_run(self, change: Change) -> bool:
+        numbers = {s.number for s in change.new.statements} if change.new else set()
+        return not numbers - {-1} or bool(numbers & self.examiner.runs.plain.reached)
 
     def _refuted(self, examination: Examination, failure: Judgement) -> FunctionVerdict:
         error, difference = failure.rewrite.error, failure.difference
@@ -142,9 +151,11 @@ class Conclusions:
                     yield f"it is tested through `{caller.change.key.qualname}`, which is refuted"
             yield _why_untested(examination)
         if lines := self._unreached(change):
-            shown = ", ".join(map(str, lines[:_MOST_LINES])) + ", ..." * (len(lines) > _MOST_LINES)
-            by = "no example" if jitted else "no run"
-            yield f"{by} reached the changed line{'s' * (len(lines) > 1)} {shown}"
+            yield f"{'no example' if jitted else 'no run'} reached the changed {_listed(lines)}"
+        if lines := self._unreached_in_original(change):
+            yield f"no example reached the original's {_listed(lines)}, which the rewrite lacks"
+        if not jitted and change.is_redecorated and not self._has_run(change):
+            yield "its decorators differ, and no run called it"
         if not self.tested and any(e.evidence.failure for e in self.examiner.examinations.values()):
             yield "the functions that it leads to are refuted"
         elif not self.tested:
@@ -161,6 +172,7 @@ class Conclusions:
         yield from suspicions(changes, change)
         yield from other_values(changes, runs, change)
         yield from former_lists(changes, runs, change, examination, self.by_examples)
+        yield from other_imports(changes, change, self.by_examples | runs.plain.reached)
 
     def _may_be_python(self, change: Change) -> bool:
         """Whether it never had to be compiled, or is compiled only as part of a tested caller."""
@@ -170,6 +182,11 @@ class Conclusions:
         return inlined or (
             change.old.bare_jit and not self.examiner.runs.was_native(change.old.key)
         )
+
+
+def _listed(lines: list[int]) -> str:
+    shown = ", ".join(map(str, lines[:_MOST_LINES])) + ", ..." * (len(lines) > _MOST_LINES)
+    return f"line{'s' * (len(lines) > 1)} {shown}"
 
 
 def _method(judgement: Judgement | None) -> tuple[str, ...]:

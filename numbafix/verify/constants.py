@@ -12,6 +12,7 @@ from numbafix.verify.changes import Change, Changes
 from numbafix.verify.compare import Comparison, Tolerance
 from numbafix.verify.outline import Function, Statement
 from numbafix.verify.runs import Runs
+from numbafix.verify.shared_state import written
 
 _CONTAINERS = frozenset({"array", "asarray", "tuple", "list", "List"})
 _SCALARS = (int, float, complex, str, np.generic)
@@ -47,16 +48,20 @@ def other_values(changes: Changes, runs: Runs, change: Change) -> Iterator[str]:
 
 
 def changed_constants(changes: Changes, top: Change) -> Iterator[str]:
-    """The names that a changed statement binds, and that a function or another file may read."""
-    assert top.new is not None
+    """The names that changed statements bind or edit, and a function or another file may read."""
+    assert top.old is not None and top.new is not None
     path = top.key.path
     readers = [f for file in changes.new.values() for f in file.functions.values()]
     readers += [file.top for other, file in changes.new.items() if other != path]
-    for statement in top.new.statements:
-        for name in sorted(statement.bound) if statement in top.required else ():
-            public = changes.in_package(path) and not name.startswith("_")
-            if public or any(name in reader.free_names | reader.imported for reader in readers):
-                yield _dotted(statement, name)
+    names = written(top.old, top.lost) | written(top.new, top.required)
+    names |= {_dotted(s, name) for s in top.required for name in s.bound}
+    for dotted in sorted(names):
+        name = dotted.rpartition(".")[2]
+        public = changes.in_package(path) and not name.startswith("_")
+        if public or any(
+            name in reader.free_names or name in reader.imported for reader in readers
+        ):
+            yield dotted
 
 
 def _described(owner: Function, name: str, old: Any, new: Any, within: Tolerance) -> Iterator[str]:

@@ -20,7 +20,7 @@ class Evidence:
     agreed: int = 0  # distinct inputs, on which both sides gave a result
     generated: int = 0  # how many of those no run had shown
     tried: int = 0
-    reached: set[int] = field(default_factory=set)
+    reached: set[int] = field(default_factory=set)  # statements, of either version
     entered: set[Key] = field(default_factory=set)
     entered_from_python: set[Key] = field(default_factory=set)
     largest_error: float = 0.0
@@ -68,7 +68,7 @@ class Evidence:
             if judgement.plain and not odd and judgement.original.seconds < _QUICK_SECONDS:
                 self.ordinary = sorted([*self.ordinary, judgement], key=_thoroughness)[-2:]
         if judgement.plain is not None:
-            self.reached |= judgement.plain.reached
+            self.reached |= judgement.plain.reached | judgement.original.reached
             self.entered |= judgement.plain.entered
             self.entered_from_python |= judgement.plain.entered_from_python
         self.largest_error = max(self.largest_error, comparison.largest_error)

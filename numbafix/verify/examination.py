@@ -111,7 +111,7 @@ class Examiner:
             statement.number not in reached and statement.number >= 0
             for change in changes
             if self.is_jitted(change)
-            for statement in change.required
+            for statement in (*change.required, *self.changes.dropped(change))
         )
 
     def reached(self) -> set[int]:

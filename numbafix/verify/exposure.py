@@ -30,13 +30,14 @@ class Exposure:
         if not self.jitted:
             return
         yield from self.generality.with_integers()
+        yield from self.generality.in_another_layout()
         if self._has_new_signature():
             yield from self.generality.past_its_signature()
         if account := next(self.generality.with_fractions(), None):
             if self.changes.is_exported(self.old) or self._unrun:
                 yield account
             else:
-                self.evidence.notes.add(f"{account}; no call in the project does that")
+                self.evidence.notes.add(f"{account}; no call of the run does that")
 
     @cached_property
     def _unrun(self) -> list[CallSite]:

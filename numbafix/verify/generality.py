@@ -4,6 +4,7 @@ Nobody is known to pass these, so a difference is a doubt and no refutation. Eac
 compilation, so both sides are first compared as plain Python.
 """
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -27,6 +28,8 @@ def _holds(value: Any, kinds: str) -> bool:
 
 
 def _whole(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(round(value) or 1) if abs(value) < 1e6 else None
     if not _holds(value, "f") or not 0 < (reach := np.abs(value).max(initial=0)) < 1e6:
         return None
     return arrays.like(value, np.rint(value if reach >= 3 else value / reach * 7))
@@ -34,7 +37,9 @@ def _whole(value: Any) -> Any:
 
 def _integers(value: Any) -> Any:
     whole = _whole(value)
-    return None if whole is None else arrays.like(value, whole.astype(np.int64))
+    if isinstance(whole, np.ndarray):
+        return arrays.like(value, whole.astype(np.int64))
+    return None if whole is None else int(whole)
 
 
 def _fractions(value: Any) -> Any:
@@ -55,12 +60,19 @@ def _strided(value: Any) -> Any:
     return arrays.arranged(value, "A") if _holds(value, "biufc") else None
 
 
+def _other_order(value: Any) -> Any:
+    if not _holds(value, "biufc") or value.ndim == 1:
+        return _strided(value)
+    return arrays.arranged(value, "C" if arrays.layout(value) == "F" else "F")
+
+
 _SAID: dict[Retype, str] = {
     _integers: "integers",
     _fractions: "fractions",
     _fraction: "a fraction",
     _other_width: "numbers of another width",
     _strided: "a slice with a step",
+    _other_order: "another memory layout",
 }
 
 
@@ -87,6 +99,14 @@ class Generality:
             original, plain = self._as_python(retyped)
             if not original.error and not plain.error and not self._agree(original, plain):
                 yield _account(names, _fractions, "gives another result")
+
+    def in_another_layout(self) -> Iterator[str]:
+        """`ravel` and `reshape` give a view of one layout, and a copy of another."""
+        for example, names in itertools.islice(self._groups(_other_order), 1):
+            retyped = _retyped(example, names, _other_order)
+            original, plain = self._as_python(retyped)
+            if not original.error and not self._agree(original, plain):
+                yield from self._confirmed(retyped, names, _other_order)
 
     def past_its_signature(self) -> Iterator[str]:
         """A signature means nothing to Python, so each type goes to the compiled rewrite."""

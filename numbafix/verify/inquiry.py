@@ -171,19 +171,19 @@ class Inquiry:
         )
 
     def _with_defaults(self, bases: list[Base]) -> list[Base]:
-        """A call that passes the numbers which the run left to their defaults, to vary them."""
+        """A call that passes what the run left to its defaults, so that it is varied too."""
         if not bases or not self.change.edited or not self.examination.jitted:
             return []
         sample = bases[0].sample
         defaults = self.examiner.runs.original.defaults(self.old.key)
         passed = {name for base in bases for name in base.sample.arguments}
-        numbers = {
+        left = {
             name: default
             for name, default in defaults.items()
-            if name not in passed and isinstance(default, int | float)
+            if name not in passed and isinstance(default, int | float | str)
         }
-        whole = sample._replace(ordinal=_WITH_DEFAULTS, arguments=sample.arguments | numbers)
-        return [Base(whole, bases[0].conversion, bases[0].untracked)] if numbers else []
+        whole = sample._replace(ordinal=_WITH_DEFAULTS, arguments=sample.arguments | left)
+        return [Base(whole, bases[0].conversion, bases[0].untracked)] if left else []
 
     def _constants(self) -> list[Any]:
         """The literals of both versions and of what they call, since branches turn on them."""

@@ -28,6 +28,7 @@ def shared_state(
     changes: Changes, runs: Runs, change: Change, bases: list[Base], tolerance: Tolerance
 ) -> SharedState:
     places = {f"the global {name}": (path, name) for path, name in _places(changes, change, bases)}
+    places = {label: places[label] for label in runs.original.read(places)}
     if not places:
         return SharedState()
     sides = runs.original, runs.plain, runs.compiled
@@ -76,9 +77,7 @@ def _has_moved(changes: Changes, change: Change, place: Key) -> bool:
     name = change.key.qualname.rpartition(".")[2]
     for other in changes.functions.values():
         if other is not change and other.old and other.new and name in other.new.words:
-            kept = {statement.text for statement in other.new.statements}
-            lost = [s for s in other.old.statements if s.text not in kept]
-            if place[1] in written(other.old, lost) | written(other.new, other.required):
+            if place[1] in written(other.old, other.lost) | written(other.new, other.required):
                 return True
     return False
 

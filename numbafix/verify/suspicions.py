@@ -2,17 +2,20 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 
 from numbafix.verify import callers
 from numbafix.verify.changes import Change, Changes
 from numbafix.verify.constants import other_literals
-from numbafix.verify.outline import Function
+from numbafix.verify.outline import Function, Outline
 from numbafix.verify.shared_state import written
 
 
 def suspicions(changes: Changes, change: Change) -> Iterator[str]:
     old, new, path = change.old, change.new, change.key.path
+    if new and new.looks_jitted and change.edited:
+        yield from _frozen_globals(changes, new)
     if old is None or not change.edited:
         return
     if new is None or old.key != new.key:
@@ -23,12 +26,17 @@ def suspicions(changes: Changes, change: Change) -> Iterator[str]:
     defined = old.declared if old.node else changes.old[path].names
     for name in sorted(defined - changes.old[path].functions.keys()):
         yield from callers.still_used(changes, path, name)
-    if old.node:
+    if old.node is None:
+        yield from _other_bases(old, new)
+    else:
+        tests = sorted(new.words & {"isnan", "isinf", "isfinite"})
+        if tests and _is_fast(new) and not _is_fast(old):
+            yield f"it calls `{tests[0]}`, which its new `fastmath` lets Numba leave out"
         yield from _lost_globals(changes, old, new)
         if not old.bare_jit and leaves_loops_to_python(old, new):
             yield "it has lost its decorator, and all its loops run as plain Python"
         if old.key == new.key and _interface(old) != _interface(new):
-            yield from callers.misfits(changes, new)
+            yield from callers.misfits(changes, old, new)
             if changes.is_exported(old):
                 yield from itertools.islice(_other_interface(old, new), 1)
 
@@ -38,16 +46,49 @@ def _gone(changes: Changes, old: Function) -> Iterator[str]:
         yield from callers.still_used(changes, old.key.path, old.name)
     elif not old.is_nested:
         yield from callers.still_called(changes, old)
+        yield from callers.now_inherited(changes, old)
+
+
+def _other_bases(old: Function, new: Function) -> Iterator[str]:
+    before, after = (
+        {
+            node.name: [name for name in map(ast.unparse, node.bases) if name != "object"]
+            for node in top.nodes
+            if isinstance(node, ast.ClassDef)
+        }
+        for top in (old, new)
+    )
+    for name in sorted(before.keys() & after.keys()):
+        if before[name] != after[name]:
+            yield f"the class `{name}` has other bases"
+
+
+def _frozen_globals(changes: Changes, new: Function) -> Iterator[str]:
+    """Numba reads a global once. Examples cannot tell, since none changes it."""
+    before, file = changes.old[new.key.path], changes.new[new.key.path]
+    frozen_before = {name for f in before.all if f.looks_jitted for name in f.globals_read}
+    for name in sorted(new.globals_read & _data(file) - frozen_before):
+        for writer in file.functions.values():
+            if name in written(writer, writer.statements):
+                yield f"it is compiled with one value of `{name}`, which `{writer.name}` changes"
+
+
+def _data(file: Outline) -> set[str]:
+    assignments = (s for s in file.top.statements if isinstance(s.node, ast.Assign | ast.AnnAssign))
+    declared = (function.declared for function in file.functions.values())
+    return {name for statement in assignments for name in statement.bound}.union(*declared)
+
+
+def _is_fast(function: Function) -> bool:
+    return any(re.search(r"fastmath=(?!False)", text) for text in function.decorators)
 
 
 def _lost_globals(changes: Changes, old: Function, new: Function) -> Iterator[str]:
     """Shared state that the function has stopped reading or writing, and is not handed either."""
     file = changes.new[new.key.path]
     others = [f for f in file.functions.values() if f is not new]
-    assignments = (s for s in file.top.statements if isinstance(s.node, ast.Assign | ast.AnnAssign))
-    data = {name for statement in assignments for name in statement.bound}
     edited = written(old, old.statements)
-    for name in sorted(data & (old.globals_read | edited) - new.free_names - new.declared):
+    for name in sorted(_data(file) & (old.globals_read | edited) - new.free_names - new.declared):
         if _is_handed(changes, name, new):
             continue
         readers = (f for f in (*others, file.top) if name in f.globals_read)
