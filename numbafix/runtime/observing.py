@@ -94,7 +94,7 @@ def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
         outcome.hazards.add(RANDOM)
     outcome.reached = set(reached)
     outcome.entered, outcome.entered_from_python = trail.entered, trail.entered_from_python
-    outcome.empty_list = trail.empty_list
+    outcome.empty_list, outcome.empty_array = trail.empty_list, trail.empty_array
 
 
 def _drew_random_numbers() -> bool:

@@ -53,5 +53,6 @@ class Outcome:
     entered: set[Key] = field(default_factory=set)
     entered_from_python: set[Key] = field(default_factory=set)
     empty_list: bool = False
+    empty_array: bool = False
     seconds: float = 0.0  # of its own thread
     elapsed: float = 0.0

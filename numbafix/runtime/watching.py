@@ -43,6 +43,7 @@ class Trail:
         self.entered: set[Key] = set()  # jitted functions, and helpers called by them
         self.entered_from_python: set[Key] = set()
         self.empty_list = False  # Python passed jitted code a list that shows no item type
+        self.empty_array = False  # or one like `np.array([])`, which shows no rank either
 
 
 state = _State()
@@ -80,7 +81,9 @@ def watched(
                 trail.entered.add(key)
                 if not depth:
                     trail.entered_from_python.add(key)
-                    trail.empty_list |= has_empty_list((*args, *kwargs.values()))
+                    given = (*args, *kwargs.values())
+                    trail.empty_list |= has_empty_list(given)
+                    trail.empty_array |= any(map(_is_rankless, given))
             return func(*args, **kwargs)
         finally:
             state.depth = depth
@@ -104,6 +107,10 @@ def has_empty_list(value: Any) -> bool:
     if isinstance(value, list | tuple) and not ATOMS.issuperset(map(type, value)):
         return (all if isinstance(value, list) else any)(map(has_empty_list, value))
     return False
+
+
+def _is_rankless(value: Any) -> bool:
+    return type(value) is np.ndarray and value.shape == (0,) and value.dtype == float
 
 
 def _glance(value: Any) -> Any:

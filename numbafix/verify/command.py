@@ -52,10 +52,11 @@ class CommandJudge:
         if (problem := self._problem(compiled)) is None:
             if name := next(self._differing_files(compiled), None):
                 return self._result(Verdict.UNVERIFIED, f"writes another {name} with the rewrite")
-            what = "passes" if self.is_test_suite else "prints the same"
+            same = "the same" if original.output == compiled.ending.output else "the same values"
+            what = "passes" if self.is_test_suite else f"prints {same}"
             return self._result(Verdict.VERIFIED, f"{what} on both sides")
         if self._problem(self.runs.plain) is None and (excuse := next(self._excuses(), None)):
-            return self._result(Verdict.VERIFIED, f"agrees as plain Python; compiled, {excuse}")
+            return self._result(Verdict.VERIFIED, f"agrees as plain Python. Compiled, {excuse}")
         if self._is_numbas_own(problem):
             reason = f"{_described(problem)}, which may be a difference of Numba's own"
             return self._result(Verdict.UNVERIFIED, reason)
@@ -98,7 +99,7 @@ class CommandJudge:
             return  # there is no need to run anything more
         if compiled.ending.failure:
             if self._was_broken():
-                yield f"it stops at `{compiled.refused[-1].qualname}`, which did not compile before"
+                yield f"it still stops at `{compiled.refused[-1].qualname}`, which Numba refuses"
             return
         if self._draws_random_numbers():
             yield "it draws from Numba's own random generator"

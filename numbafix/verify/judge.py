@@ -24,6 +24,7 @@ THREADS = "the original's parallel loop depends on the order of its turns"
 ALIASED = "Numba does not guard against arrays that overlap"
 EMPTY = "Numba raises for an empty array"
 NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
+NO_EMPTY_ARRAYS = "no array is made from an empty list, which gives it another type"
 
 # These part the rewrite from the original even where both run as Python.
 _DECISIVE = frozenset({FLOATING_POINT, hazards.OVERFLOW})
@@ -226,6 +227,9 @@ def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None
         return Finding.OUTSIDE, f"the rewrite could not be given it: {error.message}"
     if result.original.empty_list and not example.recorded and error.stage == "compiling":
         return Finding.OUTSIDE, NO_EMPTY_LISTS
+    rankless = result.original.empty_array and result.plain and result.plain.empty_array
+    if rankless and not example.recorded and error.stage == "compiling":
+        return Finding.OUTSIDE, NO_EMPTY_ARRAYS
     if error.stage == "compiling":
         return Finding.UNCOMPILED, ""
     if result.original.error:

@@ -13,6 +13,8 @@ from numbafix.verify.judge import Judgement
 from numbafix.verify.profile import walk
 
 _LONGEST_RESULT = 400
+_PREAMBLE = re.compile(r"Failed in |- Resolution failure")  # of Numba's messages
+_PLACE = re.compile(r'^File "(?:[^"]*/)?([^"/]+)", line (\d+):', re.MULTILINE)
 
 
 def literal(value: Any, depth: int = 8) -> str:
@@ -77,11 +79,11 @@ def size(calls: tuple[dict[str, Any], ...]) -> int:
 
 
 _HELPERS = {
-    "instance(": "def instance(cls, /, **state):\n"
+    "instance": "def instance(cls, /, **state):\n"
     "    made = object.__new__(cls); vars(made).update(state); return made",
-    "replaced(": "def replaced(made, /, **state):\n    vars(made).update(state); return made",
-    "typed_list(": "def typed_list(items, item_type=None):\n    return numba.typed.List(items)",
-    "typed_dict(": "def typed_dict(table):\n"
+    "replaced": "def replaced(made, /, **state):\n    vars(made).update(state); return made",
+    "typed_list": "def typed_list(items, item_type=None):\n    return numba.typed.List(items)",
+    "typed_dict": "def typed_dict(table):\n"
     "    made = numba.typed.Dict(); made.update(table); return made",
 }
 
@@ -104,7 +106,7 @@ def counterexample(qualname: str, judgement: Judgement) -> str:
         passed = {n: s for n, s in sources.items() if s != n or n in call} or {n: n for n in call}
         lines.append(_call(qualname, passed))
     text = "\n".join(lines)
-    helpers = [source for word, source in _HELPERS.items() if word in text]
+    helpers = [source for word, source in _HELPERS.items() if re.search(rf"\b{word}\(", text)]
     return "\n".join([*helpers, text, *(f"# {line}" for line in _account(judgement))])
 
 
@@ -140,8 +142,14 @@ def failure(error: Error) -> str:
     """What happened, in one line that follows "it"."""
     message = re.sub(r"\x1b\[[\d;]*m", "", error.message)
     lines = [line.strip() for line in message.splitlines() if line.strip()]
-    lines = [line for line in lines if not line.startswith("Failed in ")] or [""]
-    return _short(f"raises {error.kind}: {lines[0]}".rstrip(": ") if error.kind else lines[0])
+    cause, *rest = [line for line in lines if not _PREAMBLE.match(line)] or [""]
+    if cause.startswith("No implementation of") and rest:
+        cause = f"No implementation of {rest[0].removeprefix('>>> ')}"
+    if error.stage == "compiling" and (where := _PLACE.search(message)):
+        cause = f"{_short(cause).rstrip('.')} (at {where[1]}:{where[2]})"
+    else:
+        cause = _short(cause)
+    return f"raises {error.kind}: {cause}".rstrip(": ") if error.kind else cause
 
 
 def _short(text: str) -> str:

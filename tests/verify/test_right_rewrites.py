@@ -156,6 +156,20 @@ CASES = {
         """,
         {"np.mean([weight * v for v in values])": "np.mean(weight * values)"},
     ),
+    "a caller that makes an array of no rows": (
+        """
+        @njit
+        def widths(points):
+            return sum(points[i, 1] for i in range(len(points)))
+        def line(n):
+            return widths(np.array([(0.5, i) for i in range(n)]))
+        print(line(3))
+        """,
+        {
+            "sum(points[i, 1] for i in range(len(points)))": "sum([p[1] for p in points])",
+            "line(n)": "line(n: int)",
+        },
+    ),
     "random numbers": (
         """
         @njit

@@ -28,6 +28,9 @@ def spread(x):
 class Box:
     def size(self):
         return 1
+class Crate(Box):
+    def size(self, /):
+        return 2
 """
 SUSPECT = {
     "`LIMITS['high']` is 10, where the original's is 100": {": 100": ": 10"},
@@ -48,6 +51,18 @@ SUSPECT = {
     "`CALLS` is gone, and `calls` still uses it": {
         "CALLS = np.zeros(1)\n": "",
         "    CALLS[0] += 1\n": "",
+    },
+    "it is compiled with one value of `SCALE`, which `rescale` changes": {
+        "def spread(x):\n    return x - mean(x)": "def rescale():\n    global SCALE\n    SCALE = 2\n"
+        "@njit\ndef spread(x):\n    return x - SCALE"
+    },
+    "it calls `isnan`, which its new `fastmath` lets Numba leave out": {
+        "@njit": "@njit(fastmath=True)",
+        "max(v, floor)": "np.isnan(v)",
+    },
+    "the class `Crate` has other bases": {"Crate(Box)": "Crate"},
+    "`Crate.size` is gone, and an inherited method takes its place": {
+        "def size(self, /)": "def volume(self, /)"
     },
     "`total` is gone, and `mean` still uses it": {"def total": "def summed"},
     "the call at main.py:21 does not fit its new parameters": {
@@ -105,7 +120,8 @@ def test_a_parameter_may_be_renamed_in_a_script_but_not_in_a_package(tmp_path):
         ("import main as m\nm.ROWS", {"ROWS =": "TABLE ="}, "`ROWS` is gone, and b.py:2"),
         ("from main import *\nspread(1)", {"spread(x)": "spread(x, y)"}, "the call at b.py:2"),
         ("import main\nmain.total(1)", {"floor=1e-9": "floor", "x=x": "x, 0"}, "call at b.py:2"),
-        ("import main\nmain.Box().size()", {"def size": "def length"}, "`Box.size` is gone"),
+        ("import main\nmain.Box().size()", {"size(self)": "length(self)"}, "`Box.size` is gone"),
+        ("import main\nmain.total(1, 2)", {"x, floor=1e-9": "floor=1e-9, x=0"}, "the old order"),
         ("import main\nmain.Box().size()", {"size(self)": "size(self, n)"}, "the call at b.py:2"),
     ],
 )
