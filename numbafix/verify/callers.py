@@ -54,7 +54,8 @@ def _references(
 
 def still_called(changes: Changes, method: Function) -> Iterator[str]:
     """Calls of a method that the rewrite has taken out of its class."""
-    if any(method.name in s.bound for s in changes.new[method.key.path].top.statements):
+    members = changes.new[method.key.path].top.statements
+    if method.key.qualname in {".".join([*s.classes, n]) for s in members for n in s.bound}:
         return
     project = changes.project(NEW)
     for site in sites(changes, method, OLD):

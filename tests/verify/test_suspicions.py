@@ -53,8 +53,8 @@ SUSPECT = {
         "    CALLS[0] += 1\n": "",
     },
     "it is compiled with one value of `SCALE`, which `rescale` changes": {
-        "def spread(x):\n    return x - mean(x)": "def rescale():\n    global SCALE\n    SCALE = 2\n"
-        "@njit\ndef spread(x):\n    return x - SCALE"
+        "def spread": "def rescale():\n    global SCALE\n    SCALE = 2\n@njit\ndef spread",
+        "x - mean(x)": "x - SCALE",
     },
     "it calls `isnan`, which its new `fastmath` lets Numba leave out": {
         "@njit": "@njit(fastmath=True)",
