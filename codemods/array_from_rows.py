@@ -7,20 +7,21 @@ from numbafix.analysis.certainty import did_run, typed_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import variable_of
 from numbafix.analysis.types.algebra import item_of
 from numbafix.analysis.types.numpy_types import as_array
 from numbafix.model import Severity
 from numbafix.rewrite.containers.type_names import numpy_dtype
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, ListOf, TupleOf, options
 
 HELPER = '''
-@<numba.njit>
 def __NAME__(rows, dtype):
     """What np.array makes of a list of rows."""
-    table = <numpy.empty>((len(rows), len(rows[0]) if len(rows) else 0), dtype)
+    table = np.empty((len(rows), len(rows[0]) if len(rows) else 0), dtype)
     for i, row in enumerate(rows):
         if len(row) != table.shape[1]:
             raise ValueError("the rows differ in length")
@@ -29,10 +30,9 @@ def __NAME__(rows, dtype):
     return table
 '''
 STACKED = '''
-@<numba.njit>
 def __NAME__(arrays, dtype):
     """What np.array makes of a list of arrays."""
-    stack = <numpy.empty>((len(arrays),) + arrays[0].shape, dtype)
+    stack = np.empty((len(arrays),) + arrays[0].shape, dtype)
     for i, array in enumerate(arrays):
         if array.shape != arrays[0].shape:
             raise ValueError("the arrays differ in shape")
@@ -92,14 +92,11 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     into the array.
     """
     for call in typed_nodes(project, module, ast.Call):
-        if (
-            project.called(call) == "numpy.array"
-            and call.args
-            and is_refused(project, call.args[0])
-        ):
+        rows = tree.argument(call, 0) if project.called(call) == "numpy.array" else None
+        if rows and is_refused(project, rows):
             yield Problem(
                 call,
-                f"Numba cannot make an array of a {project.type_of(call.args[0])} built like this.",
+                f"Numba cannot make an array of a {project.type_of(rows)} built like this.",
                 "Copy the rows into a new array.",
                 partial(copy_rows, call),
             )
@@ -114,26 +111,24 @@ def is_refused(project: Project, rows: ast.expr) -> bool:
     if not all(isinstance(option, ListOf | TupleOf) for option in options(kind.item)):
         return False
     # Numba turns one loop of appends into an array itself, and then trips over the rows.
-    made = sole_value(rows) or rows
-    appended = [made.elt] if isinstance(made, ast.ListComp) else appended_rows(rows)
-    simple = (
-        isinstance(made, ast.ListComp) and len(made.generators) == 1 and not made.generators[0].ifs
-    )
-    simple = simple or (
-        isinstance(made, ast.List)
-        and not made.elts
-        and len(appended) == 1
-        and is_plain_loop(appended[0])
-    )
-    return (
-        simple
-        and not isinstance(sole_value(appended[0]) or appended[0], ast.ListComp)
-        and not appended_rows(appended[0])
-    )
+    row = row_of_one_loop(rows)
+    if row is None:
+        return False
+    return not isinstance(sole_value(row) or row, ast.ListComp) and not appended_rows(row)
+
+
+def row_of_one_loop(rows: ast.expr) -> ast.expr | None:
+    """The row that is added in each turn, if one plain loop fills the list."""
+    match sole_value(rows) or rows, appended_rows(rows):
+        case ast.ListComp(row, [ast.comprehension(ifs=[])]), _:
+            return row
+        case ast.List([]), [row] if is_plain_loop(row):
+            return row
+    return None
 
 
 def appended_rows(rows: ast.expr) -> list[ast.expr]:
-    variable = vars(rows).get("variable")
+    variable = variable_of(rows)
     methods = [tree.parent(read) for read in variable.reads] if variable else []
     calls = (tree.call_of(m) for m in methods if getattr(m, "attr", "") == "append")
     return [call.args[0] for call in calls if call and call.args]
@@ -163,7 +158,6 @@ def copy_rows(call: ast.Call, patch: Patch) -> None:
     if stacked:
         patch.assume("the list of arrays is never empty", confirmed=did_run(patch.project, call))
     spelled = patch.text(given) if given else numpy_dtype(patch, dtype or "", call)
-    helper = patch.names.helper(
-        *(("_stacked", STACKED) if stacked else ("_array_from_rows", HELPER)), call
-    )
+    wanted, template = ("_stacked", STACKED) if stacked else ("_array_from_rows", HELPER)
+    helper = jitted_helper(patch, wanted, template, call)
     patch.replace(call, f"{helper}({patch.item(rows)}, {spelled})")

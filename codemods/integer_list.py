@@ -52,11 +52,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """
     for statement in project.cpu_nodes(module, ast.Assign):
         target, seeds = statement.targets[0], first_items(statement.value)
-        if (
-            not seeds
-            or not isinstance(target, ast.Name)
-            or any(project.type_of(s) != INT for s in seeds)
-        ):
+        if not seeds or not isinstance(target, ast.Name):
+            continue
+        if any(project.type_of(seed) != INT for seed in seeds):
             continue
         stores = stores_after(project.calls, target)
         floats = [
@@ -94,12 +92,10 @@ def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:
     slots: dict[object, bool] = {}
     for store in stores_after(patch.project.calls, target):
         update = tree.parent(store.node)
-        added = (
-            update.value
-            if isinstance(update, ast.AugAssign) and isinstance(update.op, ast.Add)
-            else None
-        )
-        fractional = has_fractions(patch.project.type_of(store.value or added or store.node))
+        value = store.value or store.node
+        if isinstance(update, ast.AugAssign) and isinstance(update.op, ast.Add):
+            value = store.value or update.value
+        fractional = has_fractions(patch.project.type_of(value))
         slots[tree.literal(store.key)] = slots.get(tree.literal(store.key), False) or fractional
     if ... not in slots and not all(slots.values()):
         raise Decline("some of its places hold counts, which would turn into floats")

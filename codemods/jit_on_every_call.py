@@ -2,6 +2,7 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.guards import is_test
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, function_of, variable_of
@@ -33,18 +34,15 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     where the outer function only calls the kernel, and is itself called repeatedly or by unknown
     callers. Factories, cached functions and tests are left alone.
     """
-    is_test = "test" in module.path
-    for function in () if is_test else project.compiled_functions(module):
+    for function in () if is_test(module) else project.compiled_functions(module):
         jit, outer = project.jit(function), function_of(function.node)
         if not jit or not outer or function.in_class or jit.option("cache"):
             continue
         if jit.decorator == "register_jitable" or project.enclosing_jit(outer):
             continue
-        if (
-            not outer.node.decorator_list
-            and is_used_up(function)
-            and (why := repeats(project, outer))
-        ):
+        if outer.node.decorator_list or not is_used_up(function):
+            continue
+        if why := repeats(project, outer):
             yield Problem(
                 function.node,
                 f"`{function.name}` is compiled again on every call of `{outer.name}`, {why}.",

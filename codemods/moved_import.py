@@ -55,14 +55,10 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 partial(rewrite, statement, moves),
                 Severity.WARNING if silent else Severity.ERROR,
             )
-    for node in (
-        node
-        for word in TOP_NAMES
-        if f".{word}" in module.source.text
-        for node in module.mentions(word)
-    ):
-        if isinstance(node, ast.Attribute) and project.qualified(node.value) == "numba":
-            yield from of_attribute(project, node)
+    for word in (word for word in TOP_NAMES if f".{word}" in module.source.text):
+        for node in module.mentions(word):
+            if isinstance(node, ast.Attribute) and project.qualified(node.value) == "numba":
+                yield from of_attribute(project, node)
 
 
 def of_attribute(project: Project, node: ast.Attribute) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ from functools import partial
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import node_at, remembered, was_rejected
 from numbafix.analysis.effects import reachable
+from numbafix.analysis.guards import is_test
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, function_of
@@ -112,7 +113,7 @@ def culprit_of(project: Project, kernel: Function) -> str | None:
 def replacement(project: Project) -> str | None:
     for module in project.modules.values():
         text = module.source.text
-        if "builtins" in text and "test" not in module.path and REPLACING.search(text):
+        if "builtins" in text and not is_test(module) and REPLACING.search(text):
             for node in module.scope.all(ast.Assign, ast.Call):
                 if REPLACING.match(module.source.segment(node)):
                     return f"the assignment at {place(node)}"

@@ -69,12 +69,9 @@ def may_format(node: ast.expr) -> bool:
     """A test of the spelling, which spares most arithmetic the inference of its types."""
     if isinstance(node, ast.BinOp):
         return isinstance(node.op, ast.Mod) and isinstance(tree.literal(node.left), str)
-    name = getattr(node, "func", None)
-    return name is None or getattr(name, "attr", getattr(name, "id", "")) in (
-        "format",
-        "str",
-        "repr",
-    )
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", getattr(node.func, "id", "")) in ("format", "str", "repr")
+    return True
 
 
 def rewrite(node: ast.expr, patch: Patch) -> None:

@@ -48,6 +48,7 @@ DEFAULTS = {
     "random.uniform": {"low": "0.0", "high": "1.0"},
     "random.exponential": {"scale": "1.0"},
 }
+NAMES = {*"clip matmul round array std var linspace diff flip".split(), *DEFAULTS}
 Respelling = tuple[str, str, Callable[[Patch], None]]  # what fails, the remedy, and its rewrite
 
 
@@ -59,19 +60,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     `endpoint=False`, `axis=` in `np.diff` and `np.flip`, a random draw that gives `size=` but omits
     other parameters, and Python's `any` or `all` of an array.
     """
-    names = {
-        "clip",
-        "matmul",
-        "round",
-        "array",
-        "std",
-        "var",
-        "linspace",
-        "diff",
-        "flip",
-        *DEFAULTS,
-    }
-    for call in numpy_calls(project, module, names):
+    for call in numpy_calls(project, module, NAMES):
         if found := respelling(project, call):
             yield Problem(call.node, f"Numba does not compile {found[0]}.", *found[1:])
     for node in project.cpu_nodes(module, ast.Call):

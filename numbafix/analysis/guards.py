@@ -1,4 +1,4 @@
-"""Code that allows for several versions of a library."""
+"""Code that some rules leave alone: tests, and what allows for several versions of a library."""
 
 import ast
 import re
@@ -6,12 +6,18 @@ import re
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import remembered, tests_before
 from numbafix.analysis.flow import sole_value
+from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 
 _VERSION_TEST = re.compile(
     r"version|hasattr|TYPE_CHECKING|\b_*(is_|has_)?(np|numpy|nb|numba)_?(\d|[lg][te]|v\d)|\bold|_old",
     re.IGNORECASE,
 )
+_TEST_FILE = re.compile(r"(^|[/_])(conf)?test(s|ing)?[/_.]")
+
+
+def is_test(module: Module) -> bool:
+    return bool(_TEST_FILE.search(module.path))
 
 
 def is_version_guarded(node: ast.AST) -> bool:

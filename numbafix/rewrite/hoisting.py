@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from numbafix.analysis import tree
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import scope_of, variable_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 
@@ -62,17 +63,14 @@ def _evaluated_before(child: ast.AST, holder: ast.AST) -> Iterator[ast.AST]:
             yield holder.value
     elif not isinstance(holder, ast.For | ast.IfExp | ast.comprehension | tree.Comprehension):
         for sibling in ast.iter_child_nodes(holder):
-            if isinstance(sibling, ast.expr | ast.keyword) and tree.start(sibling) < tree.start(
-                child
-            ):
-                is_callee = isinstance(holder, ast.Call) and sibling is holder.func
-                if not (is_callee and tree.is_simple(sibling)):
+            is_value = isinstance(sibling, ast.expr | ast.keyword)
+            if is_value and tree.start(sibling) < tree.start(child):
+                if not (tree.call_of(sibling) and tree.is_simple(sibling)):
                     yield sibling
 
 
 def _is_fixed(node: ast.AST) -> bool:
     """No call can change what a constant or a local name stands for."""
-    variable = vars(node).get("variable")
-    if variable is not None:
-        return all(vars(b)["scope"].owner is variable.scope.owner for b in variable.bindings)
+    if variable := variable_of(node):
+        return all(scope_of(b).owner is variable.scope.owner for b in variable.bindings)
     return tree.literal(node) is not ...

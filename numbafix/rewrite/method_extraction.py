@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.effects import has_effects
 from numbafix.analysis.methods import MethodCall, Path, mangled, method_use
 from numbafix.analysis.scopes import Function, variable_of
 from numbafix.rewrite import layout
@@ -12,7 +13,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.method_caveats import state_caveats
 from numbafix.rewrite.method_state import State, States
-from numbafix.rewrite.patch import Patch, parameter_span
+from numbafix.rewrite.patch import Patch, parameter_span, written_arguments
 
 
 def extract(method: Function, patch: Patch) -> None:
@@ -187,12 +188,19 @@ class _Extraction:
         site = CallSite(call.node, call.callee, bound=call.callee.receiver is not None)
         own = [p for p in call.callee.parameters if p is not call.callee.receiver]
         if call.node.keywords or (len(call.node.args) < len(own) and not site.opaque):
+            self._require_same_order(site, own)
             given = [self._argument(site, parameter) for parameter in own]
             patch.edit_arguments(call.node, lambda _: state + given)
         elif state:
             patch.edit_arguments(call.node, lambda given: state + given)
         if inner.outputs:
             self._receive(call, inner)
+
+    def _require_same_order(self, site: CallSite, parameters: list[ast.arg]) -> None:
+        values = [value for value in map(site.argument, parameters) if value]
+        reordered = values != written_arguments(site.call)
+        if reordered and any(has_effects(self._patch.project, value) for value in values):
+            raise Decline("the arguments of a call would be evaluated in another order", site.call)
 
     def _argument(self, site: CallSite, parameter: ast.arg) -> str:
         value, default = site.argument(parameter), site.function.default(parameter)

@@ -133,6 +133,10 @@ DECLINED = {
         'def f(p, done):\n    if done:\n        return p["a"]\n    return g(p)',
         'print(f({"a": 1.0, "name": "x"}, True))',
     ),
+    "come back as equal floats": (
+        "def f(d, k):\n    d[k] += 0.5",
+        'd = {"a": 0, "b": 0}\nf(d, "a")\nprint(d)',
+    ),
     "one known type": ("def f(d, k):\n    return d[k]", 'print(f({"a": 1, "b": "x"}, "a"))'),
     "a name of its own": (
         "def f():\n    row = [1]\n    d = {k: row for k in range(2)}\n"

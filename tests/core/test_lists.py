@@ -256,6 +256,19 @@ FIXED = {
         "def f(cube):\n    return cube[1][0][1] + len(cube[0])",
         "print(f([[[i + j + k for k in range(2)] for j in range(3)] for i in range(2)]))",
     ),
+    "three ragged levels, changed": (
+        "def f(cube):\n    cube[1][0][1] = 7",
+        "cube = [[[1]], [[2, 3], [4]]]\nf(cube)\nprint(cube)",
+    ),
+    "three levels, changed under a row's name": (
+        "def f(cube):\n    cube[1][0][1] = 7",
+        """
+        cube = [[[k for k in range(2)] for j in range(1)] for i in range(2)]
+        plane = cube[1]
+        f(cube)
+        print(plane)
+        """,
+    ),
     "reversed": (
         "def f(values):\n    return [v for v in reversed(values)]",
         "print(f([1, 2, 3]))",

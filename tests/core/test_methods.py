@@ -170,6 +170,11 @@ DECLINED = {
         "@njit\ndef f(self, x):\n    if x > 0:\n        self.level = x / 2",
         "t.reset()\nt.f(-1.0)\nprint(t.level)",
     ),
+    "evaluated in another order": (
+        "def g(self, a, b):\n    return a - b\n\n"
+        "@njit\ndef f(self):\n    return self.g(b=self.log.pop(), a=self.log.pop())",
+        "",
+    ),
     "needs the object itself": ("@njit\ndef f(self):\n    return self", ""),
 }
 

@@ -30,3 +30,11 @@ CONVERT = "v = [1.0, 2.0]\nfor n in range(9):\n    f(np.array(v), 0, 0, n)\n"
 )
 def test_hints(program, hints):
     assert rules(program) == hints
+
+
+@pytest.mark.parametrize(
+    ("path", "hinted"), [("tests/a.py", False), ("a_test.py", False), ("latest.py", True)]
+)
+def test_only_tests_may_compile_on_every_call(path, hinted):
+    program = kernel("pass", below=FACTORY.format("g(1)") + "make(1), make(2)")
+    assert bool(rules({path: program})) == hinted

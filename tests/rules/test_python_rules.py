@@ -97,6 +97,7 @@ def handler(statement, caught):
         (kernel("return max((v for v in k), key=abs)"), "`key`"),
         (kernel("return sorted(k, key=lambda v: (v % 2, 0))"), "not numbers"),
         (kernel("return list({v % 2 for v in k})"), "another order"),
+        (kernel("return [w for w in {v % 2 for v in k}]"), "another order"),
         (kernel("for v in {-v for v in k}:\n    n = 2 * n + v\nreturn n"), "another order"),
         (kernel("return g()", above="def g():\n    return np.random.rand()"), "cannot seed"),
         (kernel("t = 0\nfor r in a:\n    last = t\n    t += r\nreturn last"), "still be a number"),

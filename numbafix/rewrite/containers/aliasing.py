@@ -25,7 +25,7 @@ def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> None:
                 _require_distinct(patch, found, other)
     if usage.levels > 1 and usage.writes:
         _require_separate_rows(patch, found)
-        if any(write.depth == 0 for write in usage.writes):
+        if any(write.depth < usage.levels - 1 for write in usage.writes):
             _require_unnamed_rows(patch, found, usage)
 
 

@@ -10,6 +10,7 @@ from numbafix.analysis.containers.usage import Does, Usage, usage_of
 from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.methods import is_typed_by_numba
 from numbafix.analysis.types.algebra import has_fractions, kind_of, nesting, number_dtype
+from numbafix.rewrite import layout
 from numbafix.rewrite.containers.type_names import numba_type, numpy_dtype, storable
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
@@ -102,15 +103,26 @@ class ListForm:
         """Statements that give the caller's own list, and its own rows, the new contents."""
         if INT in options(self.item) and has_fractions(self.item) and not _overwrites_all(usage):
             patch.assume(f"the integers in `{plain}` may come back as equal floats")
-        if self.levels == 1:
-            return f"{plain}[:] = {typed}" + (".tolist()" if self.shape is Shape.ARRAY else "")
-        if self.levels > 2:
-            return f"{plain}[:] = {typed}.tolist()"
+        outermost = min((write.depth for write in usage.writes), default=self.levels - 1)
+        return self._copied(patch, plain, typed, range(outermost), at)
+
+    def _copied(self, patch: Patch, plain: str, typed: str, kept: range, at: ast.AST) -> str:
+        """At the depths `kept` nothing was changed, so those lists stay the caller's own."""
+        if not kept:
+            whole = self.levels == 1 and self.shape is Shape.TYPED
+            return f"{plain}[:] = {typed if whole else self._listed(patch, typed, kept.stop, at)}"
         row, new = patch.names.fresh("row", at), patch.names.fresh("new_row", at)
-        as_list = f"list({new})" if self.shape is Shape.TYPED else f"{new}.tolist()"
-        if any(write.depth == 0 for write in usage.writes):
-            return f"{plain}[:] = [{as_list} for {new} in {typed}]"
-        return f"for {row}, {new} in zip({plain}, {typed}):\n    {row}[:] = {as_list}"
+        inner = self._copied(patch, row, new, kept[1:], at)
+        return f"for {row}, {new} in zip({plain}, {typed}):\n{layout.indented(inner)}"
+
+    def _listed(self, patch: Patch, typed: str, depth: int, at: ast.AST) -> str:
+        """An expression that makes plain lists of the converted value at this depth."""
+        if self.is_array_at(depth):
+            return f"{typed}.tolist()"
+        if depth == self.levels - 1:
+            return f"list({typed})"
+        row = patch.names.fresh("new_row", at)
+        return f"[{self._listed(patch, row, depth + 1, at)} for {row} in {typed}]"
 
     def _typed(self, patch: Patch, plain: str, wanted: Type, at: ast.AST) -> str:
         item = storable(wanted.item) if isinstance(wanted, ListOf) else None

@@ -69,6 +69,8 @@ def dict_converter(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> Co
         return _typed_dict(patch, plain, key, value, at)
 
     def write_back(plain: str, typed: str, at: ast.AST) -> str:
+        if INT in options(mapping.value) and has_fractions(mapping.value):
+            patch.assume(f"the integers in `{plain}` may come back as equal floats")
         removes = any(use.removes for use in usage.uses)
         return f"{plain}.clear()\n" * removes + f"{plain}.update({typed})"
 

@@ -1,0 +1,43 @@
+"""Whether the order in which code goes through a set shows in what it computes."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.project import Project
+
+_ORDERLESS = [f"builtins.{name}" for name in ("sorted", "set", "len", "sum", "min", "max")]
+_LISTING = ("builtins.list", "builtins.enumerate", "builtins.zip")
+
+
+def ordered_use(project: Project, made: ast.expr) -> ast.AST | None:
+    """A use of this set whose result shows the order of the items."""
+    reads = [read for target in tree.assigned_targets(made) for read in reads_of(target)]
+    holders = map(tree.parent, [made, *reads])
+    return next((holder for holder in holders if _keeps_order(project, holder)), None)
+
+
+def _keeps_order(project: Project, holder: ast.AST) -> bool:
+    match holder:
+        case ast.For():
+            return any(_shows_order(node, holder) for node in ast.walk(holder))
+        case ast.Attribute(attr=method):
+            return method == "pop"
+        case ast.comprehension() if isinstance(listed := tree.parent(holder), ast.ListComp):
+            return project.called(tree.parent(listed)) not in _ORDERLESS
+        case ast.Call() if project.called(holder) in _LISTING:
+            return project.called(tree.parent(holder)) not in _ORDERLESS
+    return False
+
+
+def _shows_order(node: ast.AST, loop: ast.For) -> bool:
+    """All but adding up, taking extremes, and writing at the place that the item names."""
+    if isinstance(node, ast.Subscript) and tree.is_target(node):
+        adds = isinstance(tree.parent(node), ast.AugAssign)
+        return not adds and not any(tree.same(n, loop.target) for n in tree.find(node, ast.Name))
+    if isinstance(node, ast.Name) and (value := tree.assigned_value(node)):
+        outlives = any(not tree.contains(loop, read) for read in reads_of(node))
+        extreme = isinstance(value, ast.Call) and ast.unparse(value.func) in ("min", "max")
+        return outlives and not extreme
+    name = getattr(node, "attr", None) or getattr(node, "id", None)
+    return name in ("append", "print") or isinstance(node, ast.Break | ast.Return)
