@@ -43,6 +43,35 @@ def test_fix_writes_once_says_that_it_is_unverified_and_can_be_undone():
     assert numbafix("undo").status == 1
 
 
+def test_fix_without_a_run_says_that_nothing_was_compiled_and_how_to_find_out():
+    write({"a.py": BROKEN.replace("2 * x", "x.bit_length()")})
+    done = numbafix("fix")
+    assert "nothing left" not in done.out
+    assert "Nothing was compiled" in done.out
+    assert "numbafix check --run 'python a.py'\n" in done.out
+    assert "such as .numbafix/undo/before" in numbafix("verify").err
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        (LINKED, "'python main.py'"),
+        ({"p/__init__.py": "", "p/a.py": BROKEN, "tests/test_a.py": ""}, "pytest"),
+        ({"n.ipynb": notebook(BROKEN)}, "n.ipynb"),
+        ({"a.py": BROKEN, "pyproject.toml": '[tool.numbafix]\nrun = "make"'}, "make"),
+        ({"a.py": BROKEN, "b.py": BROKEN}, "'python your_script.py'"),
+    ],
+)
+def test_the_suggested_run_is_the_projects_own(files, command):
+    write(files)
+    assert numbafix("check").out.endswith(f"numbafix check --run {command}\n")
+
+
+@pytest.mark.parametrize("command", ["check", "fix", "verify", "rule", "undo"])
+def test_help_has_an_example(command):
+    assert f"Examples:\n    numbafix {command}" in numbafix(command, "--help").out
+
+
 def test_a_fix_with_an_assumption_waits_for_unsafe_fixes_and_states_it():
     write({"a.py": ASSUMING})
     done = numbafix("fix")
@@ -138,6 +167,14 @@ def test_a_fix_that_needs_an_excluded_file_is_withheld():
     assert Path("main.py").read_text() == LINKED["main.py"]
 
 
+@pytest.mark.parametrize("path", ["./old", "old/a.py", "old\\a.py", "../src/old/", "{}/src/old"])
+def test_exclude_takes_a_path_as_the_shell_completes_it(path, tmp_path, monkeypatch):
+    write({"pyproject.toml": "", "src/old/a.py": BROKEN, "src/new/a.py": BROKEN})
+    monkeypatch.chdir("src")
+    numbafix("fix", "--exclude", path.format(tmp_path))
+    assert contents() == {"old/a.py": BROKEN.encode(), "new/a.py": FIXED.encode()}
+
+
 @pytest.mark.parametrize(
     ("settings", "flags", "status"),
     [
@@ -146,6 +183,7 @@ def test_a_fix_that_needs_an_excluded_file_is_withheld():
         ('select = ["lists"]', [], 0),
         ('select = ["lists"]', ["--select", "dicts,methods"], 1),
         ('exclude = ["a.*"]', ["a.py"], 0),
+        ('exclude = ["./a.py"]', [], 0),
         ("", ["--ignore", "methods"], 0),
         ('run = "false"', ["--ignore", "methods"], 0),
     ],
@@ -167,6 +205,11 @@ def test_settings_and_flags_choose_the_rules_and_files(settings, flags, status):
         (["check", "--report", "a.py"], "Markdown file"),
         (["fix", "--allow-unverified"], "needs --verify"),
         (["fix", "--emit-tests", "out"], "needs --verify"),
+        (["fix", "--dry-run"], "`numbafix fix --diff`"),
+        (["check", "--fix"], "`numbafix fix`"),
+        (["a.py"], "`numbafix check a.py`"),
+        (["check", "--run", "python", "a.py"], "quote the whole command"),
+        (["check", "--run-timeout", "nan"], "more than 0 seconds"),
         (["verify"], "Name the original with --against"),
         (["rule", "jit-above-static"], f"Did you mean '{RULE}'"),
     ],

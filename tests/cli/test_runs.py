@@ -52,9 +52,11 @@ def test_the_command_starts_where_its_script_is_found(
 
 
 def test_a_run_shows_what_the_source_does_not_and_leaves_no_trace():
-    write({"main.py": LOADED + "open('output.txt', 'w')\n"})
+    write({"main.py": LOADED + "open('output.txt', 'w')\n@njit\ndef idle(): pass\n"})
     assert numbafix("check").status == 0
-    assert numbafix("check", *RUN).status == 1
+    done = numbafix("check", *RUN)
+    assert done.status == 1
+    assert "1 jitted function that the run missed: `idle`." in done.out
     assert numbafix("fix", *RUN).status == 0
     assert list(contents()) == ["main.py"]
     assert "total(eval" not in Path("main.py").read_text()
@@ -80,7 +82,9 @@ def test_a_command_that_fails_or_reaches_nothing_is_said_to():
     write({"main.py": "raise KeyError('no data')", "idle.py": "", "lib.py": FIXED})
     failed = numbafix("check", *RUN)
     assert failed.status == 1
+    assert "`python main.py`" in failed.out
     assert "no data" in failed.out
+    assert "Mend the command" in failed.out
     assert "never reached" in numbafix("check", "--run", "idle.py").out
 
 
@@ -101,6 +105,7 @@ def test_edits_for_a_function_that_ends_up_interpreted_are_dropped():
     done = numbafix("fix", *RUN, "--output-format", "json")
     assert [entry["rule"] for entry in done.json["fixed"]] == ["object-mode-fallback"]
     assert "not compiled" in done.json["fixed"][0]["note"]
+    assert "+ n.bit_length()`" in done.json["fixed"][0]["note"]
     assert "\n\ndef half" in Path("main.py").read_text()
 
 
@@ -142,6 +147,17 @@ def test_a_refuted_fix_is_never_written():
     assert done.status == 1
     assert "refuted" in done.out
     assert Path("main.py").read_text() == text
+
+
+def test_a_fix_that_is_not_enough_is_withheld_and_the_error_behind_it_is_shown():
+    text = LINKED["kernels.py"].replace("return result", "return result.hex()")
+    write({"main.py": text + "\n\nprint(total([[1.0], [2.0, 3.0]]))\n"})
+    done = numbafix("fix", *RUN, "--verify", *QUICK)
+    assert done.status == 1
+    assert "even with this fix, `total` does not compile" in done.out
+    assert "main.py:10:" in done.out
+    assert "  10 |     return result.hex()" in done.out
+    assert "refuted" not in done.out
 
 
 def test_the_command_that_fix_suggests_verifies_its_changes():

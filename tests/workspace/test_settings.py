@@ -48,5 +48,9 @@ def test_a_mistake_is_named_with_the_file_and_the_way_out(content, complaint):
         read(content)
 
 
+def test_the_interpreter_may_be_named_from_the_home_folder():
+    assert read('[tool.numbafix]\npython = "~/env"').python == str(Path.home() / "env")
+
+
 def test_a_broken_file_that_holds_nothing_for_numbafix_is_no_obstacle():
     assert read("[project\n") == Settings()
