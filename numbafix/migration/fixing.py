@@ -2,38 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from numbafix.migration.attempt import FALLBACK_RULE, Attempt, results_of
 from numbafix.migration.blame import Identity, Step, identity
 from numbafix.migration.job import Job
-from numbafix.model import Finding, Fix, FunctionKey, Severity
+from numbafix.model import Finding, Fix, FunctionKey
 from numbafix.observations import Observations
-from numbafix.report.results import Change, Results
-from numbafix.report.wording import clause, counted
-from numbafix.workspace.cells import original_line, prefix_width
+from numbafix.report.results import Results
 from numbafix.workspace.journal import Journal
-from numbafix.workspace.project import is_notebook
 
 if TYPE_CHECKING:
     from numbafix.migration.runs import Runs
 
 MAX_ROUNDS = 6  # Each round shows the compiler's next objection; more than three is rare.
-MAX_NAMED = 5
-FALLBACK_RULE = "object-mode-fallback"
 Consent = Callable[[Finding, Mapping[str, str]], bool]
-
-
-@dataclass
-class Attempt:
-    """A version of the project, and how it came about."""
-
-    texts: Mapping[str, str]
-    observations: Observations
-    steps: list[Step] = field(default_factory=list)
-    remaining: Sequence[Finding] = ()
-    guided: bool = False
 
 
 def check(job: Job, runs: Runs | None = None) -> Results:
@@ -66,7 +51,7 @@ class Fixer:
         for _ in range(MAX_ROUNDS):
             following = self._harmless_advance(current, self.runs)
             refused |= _refused_lines(current)  # Later ones are those that no rule could mend.
-            given_up = current.observations.interpreted.union(_left_to_interpreter(following))
+            given_up = current.observations.interpreted | following.interpreted
             if given_up != current.observations.interpreted:
                 # Edits that were meant to make these functions compile would be litter.
                 knowing = replace(start.observations, interpreted=given_up)
@@ -135,11 +120,6 @@ class Fixer:
         return replace(finding, declined=reason) if reason else finding
 
 
-def _left_to_interpreter(attempt: Attempt) -> set[FunctionKey]:
-    findings = (step.finding for step in attempt.steps)
-    return {f.function for f in findings if f.rule == FALLBACK_RULE and f.function}
-
-
 def _refused_lines(attempt: Attempt) -> dict[FunctionKey, str]:
     return {
         each.function: "".join(attempt.texts[each.path].split("\n")[each.line - 1 : each.line])
@@ -158,68 +138,6 @@ def _with_cause(step: Step, refused: Mapping[FunctionKey, str]) -> Step:
     return replace(step, finding=replace(finding, fix=fix), fix=fix)
 
 
-def results_of(job: Job, attempt: Attempt) -> Results:
-    project = job.project
-    findings = [*project.problems(), *map(_as_written, attempt.remaining)]
-    elsewhere, silenced = _unreported_rejections(job, attempt)
-    failure = attempt.observations.failure
-    return Results(
-        locate=project.locate,
-        texts=attempt.texts,
-        files=len(project.selected),
-        findings=sorted(findings, key=lambda f: (f.path, f.line, f.column)),
-        applied=[step.finding for step in attempt.steps],
-        changes=[
-            Change(path, project.documents[path].data, data)
-            for path, data in project.encode(attempt.texts).items()
-        ],
-        guided=attempt.guided,
-        interpreted=sorted(_left_to_interpreter(attempt)),
-        run_failure=_advised(failure, job) if failure else next(iter(elsewhere), None),
-        notes=[*attempt.observations.notes, *silenced, *_unreached(job, attempt)],
-    )
-
-
-def _advised(failure: str, job: Job) -> str:
-    if "ModuleNotFoundError" in failure:
-        advice = f"It ran with {job.python}. Install the module there, or give --python."
-    else:
-        advice = "Whatever comes after that was not seen. Mend the command, and try again."
-    return f"{clause(failure)}\n{advice}"
-
-
-def _unreached(job: Job, attempt: Attempt) -> list[str]:
-    """A note on the jitted functions of which a run that reached others showed nothing."""
-    seen = attempt.observations.functions.keys() | attempt.observations.compiled
-    if not seen:
-        return []
-    project = job.engine.project(attempt.texts)
-    names = [
-        f"`{function.key.qualname}`"
-        for path in sorted(job.only & project.modules.keys())
-        for function in project.cpu_functions(project.modules[path])
-        if project.jits.decorating(function) and function.key not in seen
-    ]
-    if not names:
-        return []
-    listed = ", ".join(names[:MAX_NAMED]) + (", ..." if len(names) > MAX_NAMED else "")
-    missed = counted(len(names), "jitted function")
-    return [f"only the source was checked for {missed} that the run missed: {listed}"]
-
-
-def _unreported_rejections(job: Job, attempt: Attempt) -> tuple[list[str], list[str]]:
-    """Functions that do not compile: outside the named paths, and where the user silenced it."""
-    if any(finding.severity is Severity.ERROR for finding in attempt.remaining):
-        return [], []
-    elsewhere: list[str] = []
-    silenced: list[str] = []
-    for path, name in dict.fromkeys(r.function for r in attempt.observations.rejections):
-        chosen = path in job.project.selected or job.project.is_excluded(path)
-        message = f"`{name}` in {job.project.shown(path)} does not compile"
-        (silenced if chosen else elsewhere).append(message)
-    return elsewhere, silenced
-
-
 def write(job: Job, results: Results) -> None:
     """Store the changes, all or none, so that `undo` can take them back."""
     if results.changes:
@@ -228,17 +146,3 @@ def write(job: Job, results: Results) -> None:
             {change.path: change.after for change in results.changes},
             [{edit.path for edit in f.fix.edits} for f in results.applied if f.fix],
         )
-
-
-def _as_written(finding: Finding) -> Finding:
-    """Shows a notebook's line with the `%time` that stands in front of it."""
-    line = original_line(finding.source_line) if is_notebook(finding.path) else finding.source_line
-    if line == finding.source_line:
-        return finding
-    shift = prefix_width(finding.source_line)
-    return replace(
-        finding,
-        source_line=line,
-        column=finding.column + shift,
-        end_column=finding.end_column + shift,
-    )

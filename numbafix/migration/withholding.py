@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from numbafix.migration.attempt import Attempt, results_of
 from numbafix.migration.blame import Step, identity, suspects
-from numbafix.migration.fixing import Attempt, Fixer, results_of
+from numbafix.migration.fixing import Fixer
 from numbafix.migration.runs import Runs
 from numbafix.model import Finding, Severity
 from numbafix.report.results import Results, Withheld

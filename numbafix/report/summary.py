@@ -48,6 +48,8 @@ def summary(results: Results, commands: NextCommands, *, written: bool) -> Itera
         yield from _table(results, tallies)
     yield from _run_notes(results)
     yield _totals(results, written)
+    if results.changes and results.verification and not written:
+        yield "Nothing was written. Apply the diff, or leave out --diff."
     yield from map(printable, _next_steps(results, commands))
 
 
@@ -137,7 +139,8 @@ def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
     if (assuming := len(offered) - safe) and commands.verified_fix:
         fixes = counted(assuming, "fix that rests", "fixes that rest")
         yield f"Test and apply {fixes} on an assumption: {commands.verified_fix}"
-    if any(entry.blocked for entry in results.withheld) and commands.verified_fix:
+    by_hand = any(finding.fix is None for finding in results.findings)
+    if by_hand and commands.verified_fix and any(entry.blocked for entry in results.withheld):
         yield f"Mend by hand what has no fix, then make the rest: {commands.verified_fix}"
     verify = commands.verify if results.changes and not results.verification else None
     if not results.guided and any("numba" in code for code in results.texts.values()):

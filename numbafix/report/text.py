@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from click import style
 
-from numbafix.model import Finding, Severity
+from numbafix.model import Finding, FunctionKey, Severity
 from numbafix.report.results import Results, is_verified
 from numbafix.report.wording import (
     advice,
@@ -51,14 +52,16 @@ def verification(results: Results, report: Report) -> Iterator[str]:
     reason = f" {printable(sentence(report.reason))}" if report.reason else ""
     yield f"{style(heading, bold=True)} {label(report.verdict)}.{reason}"
     # Imports and callers have no examples of their own, and all the same reason.
-    alike: dict[str, list[str]] = {}
+    alike: dict[str, list[FunctionKey]] = {}
     for item in report.functions:
         if is_verified(item) and not evidence(item) and not item.notes:
-            alike.setdefault(item.reason, []).append(results.name(item.key))
+            alike.setdefault(item.reason, []).append(item.key)
         else:
             yield from verdict(results, item)
-    for reason, names in alike.items():
-        yield f"  {label('verified')} {printable(', '.join(names))}"
+    for reason, keys in alike.items():
+        for path, in_file in groupby(keys, key=lambda key: key.path):
+            names = ", ".join(key.qualname for key in in_file)
+            yield f"  {label('verified')} {printable(f'{results.place(path).path}: {names}')}"
         yield from indented([sentence(reason)], " " * 6)
     yield from indented(map(sentence, report.notes), "  ")
 
