@@ -68,10 +68,13 @@ class Calls:
         if depth > 4:
             return []
         if isinstance(node, ast.Call):
-            made = [function for function, _ in self._jits.applied_by(node)]
+            if made := [function for function, _ in self._jits.applied_by(node)]:
+                return made
             returns = (r for site in self.targets(node) for r in site.function.own(ast.Return))
-            values = [r.value for r in returns if isinstance(r.value, ast.Name | ast.Call)]
-            return made or [f for value in values for f in self.functions(value, depth + 1)]
+            values = [r.value for r in returns if r.value and tree.literal(r.value) is not None]
+            meant = [self.functions(value, depth + 1) for value in values]
+            # One result that cannot be followed may be the one that this call gets.
+            return [function for some in meant for function in some] if all(meant) else []
         found = []
         for origin in self._names.origins(node):
             if isinstance(origin, ast.FunctionDef):

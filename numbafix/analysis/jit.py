@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from numbafix.analysis import tree
+from numbafix.analysis.flow import reaching
 from numbafix.analysis.modules import Module
 from numbafix.analysis.names import Names
 from numbafix.analysis.scopes import Function, function_made_by, function_of, scope_made_by
@@ -69,6 +70,8 @@ _DECORATORS = {
     for name in names
 } | {"numba.cuda.jit": "cuda.jit", "numba.cuda.decorators.jit": "cuda.jit"}
 
+_REFLECTION = ("getattr", "getmembers", "globals", "vars", "__dict__")
+
 
 class Jits:
     def __init__(self, names: Names) -> None:
@@ -98,6 +101,13 @@ class Jits:
             calls = module.calls_on_functions if _may_apply(module) else ()
             self._applied[module] = dict(pair for call in calls for pair in self.applied_by(call))
         return self._applied[module]
+
+    def applies_by_reflection(self, module: Module) -> bool:
+        """Whether it compiles functions that it looks up, as in `njit(getattr(other, name))`."""
+        calls = module.scope.all(ast.Call) if _may_apply(module) else ()
+        return any(
+            call.args and _is_looked_up(call.args[0]) and self.meaning(call.func) for call in calls
+        )
 
     def applied_by(self, call: ast.Call) -> Iterator[tuple[Function, Jit]]:
         if not call.args or not isinstance(call.args[0], ast.Name | ast.Attribute):
@@ -182,6 +192,17 @@ class Jits:
 
 def _keywords(call: ast.Call) -> dict[str, ast.expr]:
     return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+
+
+def _is_looked_up(node: ast.AST | None, depth: int = 0) -> bool:
+    """Whether a value comes from `getattr`, or from a namespace that is read as a dict."""
+    if isinstance(node, ast.Name):
+        statements = map(tree.statement_of, reaching(node) if depth < 2 else ())
+        sources = (getattr(s, "iter", None) or getattr(s, "value", None) for s in statements)
+        return any(_is_looked_up(source, depth + 1) for source in sources)
+    parts = ast.walk(node) if node else ()
+    words = (getattr(part, "id", None) or getattr(part, "attr", None) for part in parts)
+    return any(word in _REFLECTION for word in words)
 
 
 def _may_apply(module: Module) -> bool:

@@ -50,6 +50,7 @@ class Project:
         self.findings: list[Finding] = []  # of earlier stages, ignored ones included
         self._jit: dict[Function, Jit | None] = {}
         self._compiled: dict[Module, list[Function]] = {}
+        self._whole: dict[Module, bool] = {}
         self._on_cpu: dict[Module, list[Function]] = {}
         self._cpu_nodes: dict[tuple[Module, type[ast.AST]], list[ast.AST]] = {}
 
@@ -126,6 +127,13 @@ class Project:
         if function is None or jit is None or jit.runs is Runs.OBJECT_MODE:
             return False
         return not self._in_object_mode(node, function)
+
+    def may_be_compiled_whole(self, module: Module) -> bool:
+        """Whether its plain functions may be compiled all the same, without being named."""
+        if module not in self._whole:
+            reflective = map(self.jits.applies_by_reflection, self.graph.dependents(module))
+            self._whole[module] = "jit_module" in module.words or any(reflective)
+        return self._whole[module]
 
     def is_public(self, module: Module, name: str) -> bool:
         """Whether code outside the project may use this top-level name."""

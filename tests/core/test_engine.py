@@ -1,7 +1,9 @@
 """The engine, and the analysis that decides what is compiled."""
 
+from textwrap import dedent
+
 import pytest
-from programs import as_files, check, fix
+from programs import as_files, check, fix, run
 
 from numbafix.engine import Engine
 from numbafix.model import FunctionKey
@@ -99,3 +101,61 @@ def test_public_function_keeps_its_meaning_for_arrays():
     outcome = fix({"pkg/__init__.py": library})
     assert not outcome.applied
     assert "other callers may pass an array" in outcome.remaining[0].declined
+
+
+WORKING = {
+    "a flag that asks for a second result": """
+        def load(labels=False):
+            data = np.ones((2, 2))
+            if labels:
+                return data, np.zeros(2, dtype=bool)
+            return data
+
+        @njit
+        def f(y):
+            return np.dot(y, y)
+
+        for row in load():
+            print(f(row))
+    """,
+    "an integer that is annotated as a float": """
+        @njit
+        def text(low: int):
+            return str(low)
+
+        def show(low: float):
+            return text(low)
+
+        print(*map(show, [3]))
+    """,
+    "a wrapper that serves with and without brackets": """
+        import os
+
+        def stable(function=None):
+            def wrap(function):
+                os.getcwd()
+                return njit(function)
+
+            if function is None:
+                return wrap
+            return wrap(function)
+
+        def build(step):
+            compiled = stable(step)
+
+            @njit
+            def f(x):
+                return compiled(x)
+
+            return f
+
+        print(build(lambda x: x + 1)(1))
+    """,
+}
+
+
+@pytest.mark.parametrize("kind", WORKING)
+def test_working_code_gets_no_finding(kind):
+    program = f"import numpy as np\nfrom numba import njit\n{dedent(WORKING[kind])}"
+    assert not run(program, compiled=True).error
+    assert not check(program)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from numbafix.analysis import tree
 from numbafix.analysis.classes import receiver_class
 from numbafix.analysis.scopes import Function, Scope, function_of, scope_of
-from numbafix.analysis.types.algebra import binary, each, part_at, refine
+from numbafix.analysis.types.algebra import binary, each, has_fractions, part_at, refine
 from numbafix.analysis.types.declared import annotated, signature_parameters, spelled_out
 from numbafix.analysis.types.stores import Store, stores_after, stores_through
 from numbafix.values import (
@@ -164,6 +164,9 @@ class BindingTypes:
             return declared
         passed = self._passed(function, node)
         promised = annotated(self._types.names, node.annotation)
+        if promised == INT and has_fractions(passed):
+            # One of them is wrong: a caller's `float` annotation, for one, admits integers.
+            return refine(UNKNOWN, shown)
         return refine(each(passed, lambda t: promised if t == UNKNOWN else t), shown)
 
     def _in_signatures(self, function: Function, node: ast.arg) -> Type:

@@ -98,6 +98,9 @@ class Inference:
         if function.is_generator or isinstance(function.node, ast.AsyncFunctionDef):
             return UNKNOWN
         returned = join_all(self.of(r.value) if r.value else NONE for r in function.own(ast.Return))
+        kinds = {isinstance(option, TupleOf) for option in options(returned) if option != NONE}
+        if len(kinds) > 1:  # A flag asks for more results, and each caller knows what it gets.
+            returned = UNKNOWN
         static = returned if tree.always_exits(function.node.body) else join(returned, NONE)
         seen = self.project.seen(function)
         return static if is_known(static) else refine(static, seen.result if seen else None)
