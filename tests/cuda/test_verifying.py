@@ -2,13 +2,14 @@
 
 import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from comparisons import compare, verdict_of
+from comparisons import compare, edited, verdict_of
 from kernels import assert_fixed, needs_compiler
 
 from numbafix.running import Runner, record
@@ -42,6 +43,11 @@ RIGHT = {
     "            old[k] = rows[i, k]",
     "[2, 4](rows)": "[2, 4](rows, cuda.device_array(rows.shape))",
 }
+WRONG = {  # further edits, and part of the reason
+    "one_slot": ({"space[i]": "space[0]"}, "the threads' use of"),
+    "fixed_size": ({"array(rows.shape)": "array((len(rows), 4))"}, ""),
+    "allocating": ({"old = space[i]": "old = np.empty_like(space[i])"}, "Numba refuses it"),
+}
 
 
 @functools.cache
@@ -74,19 +80,18 @@ def test_a_right_rewrite_is_verified_and_the_verdict_says_how(tmp_path):
 
 
 @needs_compiler
-@pytest.mark.parametrize(
-    ("edits", "reason"),
-    [
-        ({"space[i]": "space[0]"}, "the threads' use of"),
-        ({"array(rows.shape)": "array((len(rows), 4))"}, ""),
-        ({"old = space[i]": "old = np.empty_like(space[i])"}, "Numba refuses it"),
-    ],
-    ids=["one slot for all threads", "the size of the run", "still allocates"],
-)
-def test_a_rewrite_that_passes_the_run_on_a_simulator_is_refuted(tmp_path, edits, reason):
-    report = compare(tmp_path, ORIGINAL, RIGHT | edits, max_examples=30)
+def test_rewrites_that_pass_the_run_on_a_simulator_are_refuted(tmp_path):
+    """One program holds them all, since starting the compiler is most of a comparison's time."""
+    originals = {name: re.sub(r"\b(reverse|run)\b", rf"\1_{name}", ORIGINAL) for name in WRONG}
+    edits = {
+        originals[name]: re.sub(r"\b(reverse|run)\b", rf"\1_{name}", edited(ORIGINAL, RIGHT | edit))
+        for name, (edit, _) in WRONG.items()
+    }
+    report = compare(tmp_path, "".join(originals.values()), edits, max_examples=30)
     assert report.verdict == "refuted"
-    assert any(f.verdict == "refuted" and reason in f.reason for f in report.functions)
+    for name, (_, reason) in WRONG.items():
+        own = [f for f in report.functions if f.key.qualname.endswith(name)]
+        assert any(f.verdict == "refuted" and reason in f.reason for f in own), own
 
 
 @pytest.mark.skipif(not OLDER_PYTHON, reason="NUMBAFIX_OLDER_PYTHON, which lacks numba-cuda")
