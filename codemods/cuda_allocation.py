@@ -99,6 +99,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     arguments becomes a row of a workspace that each launch allocates. Array expressions become
     loops. A device function that returned an array takes it as a parameter, and one that the CPU
     also calls is copied first. A size that depends on the data is only reported.
+
+    A loop does not broadcast an axis that turns out to have length 1. Where the source does not
+    rule that out, each launch asserts that the lengths are equal, or the fix states its assumption.
     """
     for fault in faults_in(project, module, Kind.ALLOCATION):
         yield Problem(

@@ -123,6 +123,14 @@ def test_a_launch_asserts_what_its_source_does_not_show(name):
     assert "w.shape[0]" in fixed(program(SCALE, host)).partition("assert ")[2].partition("\n")[0]
 
 
+def test_a_test_of_a_counter_switches_nothing_off():
+    body = f"for step in range(4):\n    if step % 2:\n        {SCALE}"
+    text = fixed(
+        program(body, "kernel[1, (2, 1)](np.ones((2, 3)), np.load('w'), np.ones((2, 3)), 1)")
+    )
+    assert 'needs equal lengths"\nkernel[1, (2, 1)](rows, w, ' in text
+
+
 def test_a_launch_measures_a_slice_that_all_threads_share():
     host = "def run(a, b):\n    kernel[1, 2](a, b, a, True)"
     text = fixed(program("out[i] = w[: len(rows)]", host))

@@ -5,7 +5,6 @@ import random
 import re
 
 import programs
-import pytest
 from kernels import needs_compiler, run, with_header
 
 FUNCTIONS = """
@@ -41,7 +40,8 @@ def kernel(a, b, m, out):
 {body}
     out[i] = x + 2 * y + 3 * z + s
 
-a, b, m, out = rng.random((2, 3)), rng.random((2, 3)), rng.random((3, 3)), np.zeros((2, 3))
+a, b = rng.random((2, int("3"))), rng.random((2, 3))  # a width that only a run shows
+m, out = rng.random((3, 3)), np.zeros((2, 3))
 kernel[1, 3](a, b, m, out)
 print(a.round(9).tolist(), b.round(9).tolist(), out.round(9).tolist())
 """
@@ -88,9 +88,14 @@ def generate(seed):
     return with_header("\n\n".join(used) + kernel)
 
 
+def narrowed(program):
+    """With rows of length 1 in `a`, which NumPy broadcasts."""
+    return program.replace('int("3")', 'int("1")')
+
+
 @needs_compiler
 def test_a_fix_computes_the_same():
-    seeds, fixed = range(int(os.environ.get("NUMBAFIX_GENERATED_KERNELS", 30))), 0
+    seeds, fixed, stopped = range(int(os.environ.get("NUMBAFIX_GENERATED_KERNELS", 30))), 0, 0
     for seed in seeds:
         program = generate(seed)
         outcome = programs.fix(program, select=frozenset({"cuda"}), unsafe_fixes=True)
@@ -98,7 +103,17 @@ def test_a_fix_computes_the_same():
             assert all(finding.declined for finding in outcome.remaining)
             continue
         fixed += 1
-        expected, got = run(program, compiled=False), run(outcome.texts, compiled=seed % 10 == 0)
-        if expected.error or got.error or not programs.same_output(got.output, expected.output):
-            pytest.fail(f"seed {seed}: {expected.error} {got.error}\n{program}\n{outcome.texts}")
-    assert fixed > len(seeds) / 2
+        rewritten = outcome.texts["main.py"]
+        case = f"seed {seed}:\n{program}\n{rewritten}"
+        expected, got = run(program, compiled=False), run(rewritten, compiled=seed % 10 == 0)
+        assert not expected.error and not got.error, case
+        assert programs.same_output(got.output, expected.output), case
+
+        if any(step.fix.assumption for step in outcome.applied):
+            continue
+        expected, got = (run(narrowed(text), compiled=False) for text in (program, rewritten))
+        if got.error.startswith("AssertionError"):
+            stopped += 1
+        elif not expected.error:
+            assert programs.same_output(got.output, expected.output), case
+    assert fixed > len(seeds) / 2 and stopped

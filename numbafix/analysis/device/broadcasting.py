@@ -19,6 +19,7 @@ from numbafix.analysis.device.body import Body, bind_arguments
 from numbafix.analysis.device.calls import size_passed
 from numbafix.analysis.device.guards import guards_of, orderings
 from numbafix.analysis.device.sizes import Atom, Cut, Given, Size, Varying
+from numbafix.analysis.flow import reaching
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of
 
@@ -147,10 +148,12 @@ def _under_guards(body: Body, node: ast.AST, meeting: Meeting) -> Meeting:
 
 
 def _is_switch(body: Body, test: ast.expr) -> bool:
-    """Whether a test, or a part of it, comes out the same for all threads."""
+    """Whether a test, or a part of it, may be false for all threads and in all rounds."""
     if isinstance(test, ast.BoolOp):
         return any(_is_switch(body, part) for part in test.values)
-    return not body[test].per_thread and tree.literal(test) is ...
+    bindings = (binding for name in tree.find(test, ast.Name) for binding in reaching(name))
+    only_counters = all(isinstance(tree.parent(binding), ast.For) for binding in bindings)
+    return not (body[test].per_thread or only_counters)
 
 
 def _uncut(size: Size, margins: Sequence[Size]) -> Size:

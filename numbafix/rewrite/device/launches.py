@@ -123,7 +123,8 @@ class LaunchWriter:
         """Evaluate once, in their old order, the parts of the launch up to `last`."""
         passed = zip((p.arg for p in site.function.positional), site.call.args, strict=False)
         for wanted, node in sorted([*parts.items(), *passed], key=lambda pair: tree.start(pair[1])):
-            if tree.start(node) <= tree.start(last) and not tree.is_simple(node):
+            varies = not tree.is_simple(node) and any(tree.find(node, ast.Name))
+            if varies and tree.start(node) <= tree.start(last):
                 name = self._patch.names.fresh_variable(
                     "configuration" if wanted == "whole" else wanted, node
                 )
