@@ -149,7 +149,7 @@ PROGRAMS = {
                 out[x, y] = window[0] + len(window)
 
         out = np.zeros((3, 4))
-        erode[1, (3, 4)](rng.random((3, 4)), out)
+        erode[1, (3, 4)](rng.integers(0, 99, (3, 4)), out)
         print(out)
     """,
     "median filter": """

@@ -12,6 +12,7 @@ from numbafix.analysis.device.body import Body, ListFacts
 from numbafix.analysis.device.expressions import arithmetic
 from numbafix.analysis.device.sizes import Size
 from numbafix.analysis.device.values import UNKNOWN, Value
+from numbafix.analysis.flow import sole_value
 from numbafix.analysis.scopes import variable_of
 
 _UNLIKE = (ast.AugAssign, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.If, ast.While, ast.IfExp)
@@ -65,9 +66,21 @@ def _not_negative(count: Size) -> Size:
 
 
 def _changes(body: Body, site: ast.expr) -> list[ast.AST]:
-    """Sorting adds nothing to the list."""
     places = (place for place, memory in body.writes.items() if site in memory)
-    return [place for place in places if not (isinstance(place, ast.Call) and place in body.forms)]
+    return [place for place in places if not _only_rearranges(body, place)]
+
+
+def _only_rearranges(body: Body, place: ast.AST) -> bool:
+    """`sort` adds nothing to a list, nor does a function that only moves its items about."""
+    if not isinstance(place, ast.Call) or place not in body.calls:
+        return isinstance(place, ast.Call) and place in body.forms
+    callee = body.calls[place]
+    for target in filter(tree.is_target, callee.own(ast.Subscript)):
+        value = tree.assigned_value(target)
+        item = value and (sole_value(value) or value)
+        if not (isinstance(item, ast.Subscript) and tree.same(item.value, target.value)):
+            return False
+    return all(ast.unparse(call.func) in ("len", "range") for call in callee.own(ast.Call))
 
 
 def _stored(body: Body, site: ast.expr) -> Iterator[Value]:
