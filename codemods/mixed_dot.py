@@ -62,7 +62,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     that NumPy would compute in. A product of integers stays exact, through a loop.
     """
     for node, left, right in products(project, module):
-        pairs = list(product(dtypes(project, left), dtypes(project, right)))
+        sides = dtypes(project, left), dtypes(project, right)
+        # With the same choices on both sides, each signature or caller most likely makes one.
+        pairs = list(zip(*sides, strict=True) if sides[0] == sides[1] else product(*sides))
         if wrong := [(a, b) for a, b in pairs if a != b or (kind_of(a) or 0) < 2]:
             yield Problem(
                 node,

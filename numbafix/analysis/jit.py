@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import reaching
+from numbafix.analysis.flow import reaching, sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.names import Names
 from numbafix.analysis.scopes import Function, function_made_by, function_of, scope_made_by
@@ -191,7 +191,17 @@ class Jits:
 
 
 def _keywords(call: ast.Call) -> dict[str, ast.expr]:
-    return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    """With those that `**options` plainly holds, as a dict or as a call that makes one."""
+    found: dict[str, ast.expr] = {}
+    for keyword in call.keywords:
+        if keyword.arg:
+            found[keyword.arg] = keyword.value
+        elif isinstance(held := sole_value(keyword.value) or keyword.value, ast.Call):
+            found |= {inner.arg: inner.value for inner in held.keywords if inner.arg}
+        elif isinstance(held, ast.Dict):
+            names = map(str, map(tree.literal, held.keys))
+            found |= zip(names, held.values, strict=True)
+    return found
 
 
 def _is_looked_up(node: ast.AST | None, depth: int = 0) -> bool:

@@ -104,6 +104,26 @@ def test_public_function_keeps_its_meaning_for_arrays():
 
 
 WORKING = {
+    "object mode among options that are unpacked": """
+        from numba import jit
+
+        options = {"forceobj": True}
+
+        @jit(**options)
+        def f(x):
+            return np.pad(x, 1)
+
+        @jit(**dict(forceobj=True))
+        def g(x):
+            return np.einsum("i->", x)
+
+        print(g(f(np.ones(2))))
+    """,
+    "one dtype for each signature": """
+        @njit(["f4(f4[::1], f4[::1])", "f8(f8[::1], f8[::1])"])
+        def f(a, b):
+            return a @ b
+    """,
     "a flag that asks for a second result": """
         def load(labels=False):
             data = np.ones((2, 2))
