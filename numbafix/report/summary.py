@@ -11,7 +11,7 @@ from click import style
 
 from numbafix.model import Finding, Severity
 from numbafix.report import text
-from numbafix.report.results import Results, is_verified
+from numbafix.report.results import Results, Withheld, is_verified
 from numbafix.report.wording import caveats, clause, counted, printable, sentence, subject
 
 
@@ -142,6 +142,8 @@ def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
     by_hand = any(finding.fix is None for finding in results.findings)
     if by_hand and commands.verified_fix and any(entry.blocked for entry in results.withheld):
         yield f"Mend by hand what has no fix, then make the rest: {commands.verified_fix}"
+    if any(map(_only_untested, results.withheld)) and commands.verified_fix:
+        yield f"Keep what could not be verified, too: {commands.verified_fix} --allow-unverified"
     verify = commands.verify if results.changes and not results.verification else None
     if not results.guided and any("numba" in code for code in results.texts.values()):
         yield _unseen(results)
@@ -151,6 +153,11 @@ def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
         yield f"Take the changes back: {commands.undo}"
     if verify:
         yield f"These changes are not verified. Verify them: {verify}"
+
+
+def _only_untested(entry: Withheld) -> bool:
+    safe = all(finding.fix and finding.fix.safe for finding in entry.findings)
+    return safe and not entry.blocked and entry.verdict.verdict == "unverified"
 
 
 def _unseen(results: Results) -> str:

@@ -116,6 +116,7 @@ def test_verify_keeps_the_verified_fix_and_withholds_the_one_that_nothing_reache
     assert done.status == 1
     assert "Not fixed: the rewrite was unverified" in done.out
     assert "not verified" not in done.out
+    assert "numbafix fix --run main.py --verify --allow-unverified\n" in done.out
     assert [Path(name).read_text() for name in ("main.py", "unreached.py")] == [FIXED, unreached]
     assert "Verdict: verified (" in Path("pr.md").read_text()
     assert list(Path("proof").glob("test_*.py"))
