@@ -10,6 +10,7 @@ import numpy as np
 LAUNCH = "launch"  # the argument under which a launch's blocks and threads are recorded
 NO_OVERLAP = "a kernel's arrays do not overlap"
 NO_BROADCAST = "no array of length 1 is broadcast in a kernel"
+SMALL = "inputs are small enough for the emulator"
 ROOM = "the launch can allocate enough for the values"
 
 

@@ -29,6 +29,7 @@ NO_EMPTY_ARRAYS = "no array is made from an empty list, which gives it another t
 # These part the rewrite from the original even where both run as Python.
 _DECISIVE = frozenset({FLOATING_POINT, hazards.OVERFLOW})
 _SAME = "replaced("  # starts the conversion of an object that keeps its class
+_EMULATION = 200  # how much slower a kernel can get when its arrays become watched device memory
 _AMPLIFICATION = 300  # how far a difference may exceed what moving the last digits causes
 
 
@@ -120,7 +121,8 @@ class Judge:
             return Judgement(Finding.REJECTED, example, original)
         original.empty_list |= example.empty_list
         new.known_types_only = original.empty_list and not example.recorded
-        new.seconds = 2 + 20 * original.elapsed
+        emulated = original.method and example.recorded
+        new.seconds = 2 + (_EMULATION if emulated else 20) * original.elapsed
         waiting = self.compiled.begin(new)
         plain = self.plain.run(replace(new, seconds=new.seconds / 2))
         result = Judgement(Finding.AGREE, example, original, waiting(), entered=plain.entered)
@@ -236,6 +238,9 @@ def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None
         return Finding.REJECTED, ""  # by both, each in its own way
     if example.recorded:
         return None
+    if error.stage == "time" and result.original.method:
+        if _EMULATION * result.original.elapsed > 2:
+            return Finding.OUTSIDE, device.SMALL
     allocating = error.stage == "conversion" and device.LAUNCH in example.calls[0]
     if allocating or (example.base.limits.guessed and error.kind == "IndexError"):
         return Finding.OUTSIDE, device.ROOM
