@@ -11,7 +11,7 @@ from numbafix.verify.constants import other_values
 from numbafix.verify.evidence import Examination
 from numbafix.verify.examination import Examiner
 from numbafix.verify.exposure import former_lists
-from numbafix.verify.judge import Finding, Judgement
+from numbafix.verify.judge import ROUNDING, Finding, Judgement
 from numbafix.verify.suspicions import leaves_loops_to_python, suspicions
 from numbafix.verify.verdicts import MODULE, FunctionVerdict, Verdict
 
@@ -209,8 +209,11 @@ def _weaknesses(examination: Examination) -> Iterator[str]:
     for place in sorted(evidence.incomparable) if examination.jitted else ():
         if "result" in place:
             yield f"{place} is an object that cannot be compared"
-    if evidence.own_differences.total() > evidence.agreed:
-        cause = evidence.own_differences.most_common(1)[0][0]
+    causes = evidence.own_differences.copy()
+    if not examination.jitted:
+        del causes[ROUNDING]  # the arithmetic of its kernels is judged with them
+    if causes.total() > evidence.agreed:
+        cause = causes.most_common(1)[0][0]
         yield f"most examples give another result, as {cause}"
 
 

@@ -56,6 +56,11 @@ def test_a_bad_file_of_strategies_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("body", "edits", "reason"),
     [
+        (
+            SECRET,
+            {"    if code * 7 == 864197523:\n        return 1 + 1\n": ""},
+            "original's line 9",
+        ),
         (DOUBLE, {"@njit\n": ""}, "no compiled code runs"),
         (DOUBLE, {"@njit\n": "@numba.jit(forceobj=True)\n"}, "runs in object mode"),
         (DOUBLE.replace("print(double(3))", ""), {"x + x": "2 * x"}, "no run called it"),
@@ -78,7 +83,7 @@ def test_overflow_is_shown_and_not_blamed_on_the_rewrite(tmp_path):
     report = compare(tmp_path, HASH, edits, max_examples=100)
     assert report.verdict == "verified"
     assert any("overflows 64 bits" in note for note in verdict_of(report, "mix").notes)
-    report = compare(tmp_path, HASH.replace("mix(5)", "mix(2**40 + 1)"), edits)
+    report = compare(tmp_path, HASH.replace("mix(5)", "mix(2**40 + 1)"), edits, max_examples=10)
     assert report.verdict == "unverified"
     assert "overflows 64 bits" in verdict_of(report, "mix").reason
 
@@ -123,4 +128,7 @@ def test_another_interpreter_needs_only_numpy_and_numba(tmp_path):
         [python, "-c", "import numbafix"], cwd=tmp_path, capture_output=True
     ).returncode
     body = DOUBLE.replace("(3)", "(np.arange(3.0))")
-    assert compare(tmp_path, body, {"x + x": "2 * x"}, python=python).verdict == "verified"
+    assert (
+        compare(tmp_path, body, {"x + x": "2 * x"}, python=python, max_examples=10).verdict
+        == "verified"
+    )

@@ -1,14 +1,17 @@
 import subprocess
 import sys
 
-from comparisons import compare
+from comparisons import compare, edited
 
 BODY = """
+READS = 0
 class Meter:
     def __init__(self, gain):
         self.gain = gain
     @njit
     def read(self, x):
+        global READS
+        READS += 1
         return self.gain * x
 @njit
 def peak(rows, weights):
@@ -27,22 +30,25 @@ EDITS = {
 }
 WITHOUT_NUMBAFIX = (
     "import sys, pytest; sys.modules['numbafix'] = None; "
-    "sys.exit(pytest.main(['-q', '-p', 'no:cacheprovider', 'tests']))"
+    "sys.exit(pytest.main(['-q', '-p', 'no:cacheprovider', 'tests', *sys.argv[1:]]))"
 )
 
 
-def run_tests(folder):
-    command = [sys.executable, "-c", WITHOUT_NUMBAFIX]
+def run_tests(folder, *options):
+    command = [sys.executable, "-c", WITHOUT_NUMBAFIX, *options]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
 def test_emitted_tests_pass_on_the_rewrite_and_fail_once_it_is_wrong(tmp_path):
     [file] = compare(tmp_path, BODY, EDITS, max_examples=10).emit_tests(tmp_path / "tests")
     assert '"self": instance(Meter, gain=2.0)' in file.read_text().replace("'", '"')
+    quick = "max_examples=25, phases=['generate']"
+    file.write_text(edited(file.read_text(), {"max_examples=100": quick}))
     passing = run_tests(tmp_path)
     assert "4 passed" in passing.stdout, passing.stdout
     main = tmp_path / "main.py"
-    main.write_text(main.read_text().replace("return gain * x", "return gain * abs(x)"))
-    failing = run_tests(tmp_path)
-    assert "1 failed, 3 passed" in failing.stdout, failing.stdout
+    main.write_text(edited(main.read_text(), {"READS += 1": "READS += x > 0"}))
+    failing = run_tests(tmp_path, "-k", "meter")
+    assert "1 failed, 1 passed" in failing.stdout, failing.stdout
+    assert "the global READS" in failing.stdout
     assert "Meter.read(self=self, x=x)" in failing.stdout

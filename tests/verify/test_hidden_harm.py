@@ -54,6 +54,7 @@ def first(values):
 print(first([1.0, 2.0]))
 """
 AS_ARRAY = {"len(values)": "values.size", "first([1.0, 2.0])": "first(np.array([1.0, 2.0]))"}
+BUMP = "@njit\ndef bump(x):\n    x += 1\n    return x.sum()\nprint(bump(np.ones((2, 3))))"
 DOUBLE = "@njit\ndef double(x):\n    return x + x\nprint(double(3))\n"
 
 
@@ -86,11 +87,12 @@ def test_a_global_that_is_passed_in_is_written_as_before(tmp_path):
     assert verify(tmp_path, body, edits).verdict == "verified"
 
 
-def test_computed_constants_and_defaults_are_compared(tmp_path):
+def test_constants_defaults_imports_and_decorators_that_no_run_uses(tmp_path):
     body = """
+    from math import floor as whole
     STEP, EDGES = np.pi / 8, np.linspace(0, 1, 5)
     def spare():
-        return STEP, EDGES
+        return STEP, EDGES, whole(STEP)
     @njit
     def floored(x, floor=-(2.0**40)):
         return max(x, floor)
@@ -99,6 +101,10 @@ def test_computed_constants_and_defaults_are_compared(tmp_path):
     found = reasons(verify(tmp_path, body, {"1, 5)": "1, 4)", "**40": "**41"}))
     assert "`EDGES` has 4 items, where the original's has 5" in found
     assert "the default of `floor` is -2199023255552.0" in found
+    edits = {"floor as": "ceil as", "max(x, floor)": "max(floor, x)", "def spare": "@id\ndef spare"}
+    found = reasons(verify(tmp_path, body, edits))
+    assert "`whole` is imported as something else" in found
+    assert "its decorators differ, and no run called it" in found
 
 
 @pytest.mark.parametrize(
@@ -133,6 +139,7 @@ def test_code_that_never_ran_needs_a_list(tmp_path):
     ("body", "edits", "reason"),
     [
         (HALVE, {"zeros(len(x))": "zeros_like(x)"}, "given integers for `x`"),
+        (BUMP, {"x += 1": "flat = x.ravel()\n    flat += 1"}, "another memory layout"),
         (HALVE, {"@njit": "@njit('f8[:](f8[:])')"}, "No matching definition"),
         (HALVE.replace("@njit", "@njit('f8[:](f8[:])')"), {"(f8[:])": "(f8[::1])"}, "with a step"),
         (DOUBLE.replace("@njit", "@numba.jit"), {"@numba.jit\n": ""}, "no compiled code runs"),

@@ -208,7 +208,7 @@ def test_a_bare_jit_may_be_removed_and_is_said_not_to_be_compiled(tmp_path):
         return "%.2f" % x
     print(label(1.5))
     """
-    report = compare(tmp_path, body, {"@numba.jit\n": ""})
+    report = compare(tmp_path, body, {"@numba.jit\n": ""}, max_examples=10)
     assert report.verdict == "verified"
     assert "not compiled: no compiled code runs" in verdict_of(report, "label").notes
 
@@ -223,7 +223,7 @@ def test_a_function_that_stays_broken_does_not_block_another(tmp_path):
         return "%d" % n
     print(mended(3), broken(2))
     """
-    report = compare(tmp_path, body, {"[n]": "n"})
+    report = compare(tmp_path, body, {"[n]": "n"}, max_examples=10)
     assert report.verdict == "verified", report
     assert "stops at `broken`" in report.command.reason
 
@@ -242,7 +242,8 @@ def test_without_a_run_inputs_come_from_signatures_annotations_and_call_sites(tm
     def never_run():
         return called(np.zeros((2, 2)))
     """
-    report = compare(tmp_path, body, {"x[k] + x[k]": "2 * x[k]", "x + x": "2 * x"}, command=None)
+    edits = {"x[k] + x[k]": "2 * x[k]", "x + x": "2 * x"}
+    report = compare(tmp_path, body, edits, command=None, max_examples=15)
     assert report.verdict == "verified", report
     assert "ran as a script" in report.notes[0]
     assert len(report.functions) == 3

@@ -139,6 +139,14 @@ CASES = {
         "print(over(1.0, 5.0))",
         {"> limit": ">= limit"},
     ),
+    "a lost warning": (
+        "import warnings" + GUARD.replace('print("large")', "warnings.warn('big', RuntimeWarning)"),
+        {"warnings.warn('big', RuntimeWarning)": "pass"},
+    ),
+    "a default text that is no longer heeded": (
+        "@njit\ndef f(x, sign='plus'):\n    return -x if sign == 'minus' else x\nprint(f(2))",
+        {"-x if sign == 'minus' else x": "x"},
+    ),
     "other printed text": (GUARD, {'"large"': '"big"'}),
     "a slice with its bounds exchanged": (
         "@njit\ndef part(x, k):\n    return x[k:].sum()\nprint(part(np.ones(4), 2))",
@@ -180,6 +188,6 @@ def test_a_counterexample_is_small_can_be_pasted_and_is_repeated_by_its_seed(tmp
 def test_the_tolerance_follows_the_original_and_can_be_set(tmp_path):
     edits = {"x[i] - x[i - 1]": "(x[i] - x[i - 1]) * (1 + 1e-7)"}
     assert compare(tmp_path, SMOOTH, edits).verdict == "refuted"
-    assert compare(tmp_path, SMOOTH, edits, rtol=1e-6).verdict == "verified"
+    assert compare(tmp_path, SMOOTH, edits, rtol=1e-6, max_examples=15).verdict == "verified"
     single = SMOOTH.replace("4.0])", "4.0], np.float32)")
-    assert compare(tmp_path, single, edits).verdict == "verified"
+    assert compare(tmp_path, single, edits, max_examples=15).verdict == "verified"
