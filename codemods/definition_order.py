@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.effects import reachable
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -50,7 +51,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     A signature makes Numba compile the function at once, while the module is still being imported.
     The function moves below the last definition that it needs.
     """
-    for function in project.cpu_functions(module):
+    for function in cpu_functions(project, module):
         if is_eager(project, function) and tree.parent(function.node) is module.tree:
             late = {
                 read: at

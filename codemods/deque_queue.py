@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import extended, typed_nodes
+from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, variable_of

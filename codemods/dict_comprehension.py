@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -96,7 +97,7 @@ def compiling(project: Project, module: Module) -> Iterator[Problem]:
     wider type. The comprehension becomes a `typed.Dict` and a loop. One that cannot be moved ahead
     of its statement is not reported, nor is one in a library whose types depend on the caller.
     """
-    for node in project.cpu_nodes(module, ast.DictComp):
+    for node in cpu_nodes(project, module, ast.DictComp):
         if is_worth_a_loop(project, module, node) and not failure(project, node):
             yield Problem(
                 node,

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.formatting import formatting_faults, is_output
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -53,7 +54,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     The one statement moves into a `with objmode` block, and the rest stays compiled. An f-string
     with a format also needs a plain function around it.
     """
-    for statement in project.cpu_nodes(module, ast.Expr):
+    for statement in cpu_nodes(project, module, ast.Expr):
         call = statement.value
         if not isinstance(call, ast.Call) or not is_output(project, statement):
             continue

@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.containers.usage import usage_of
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import has_fractions, nesting
@@ -50,7 +51,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     It compiles, but Numba keeps the list's first type and silently cuts off every fraction. The
     list is started with floats.
     """
-    for statement in project.cpu_nodes(module, ast.Assign):
+    for statement in cpu_nodes(project, module, ast.Assign):
         target, seeds = statement.targets[0], first_items(statement.value)
         if not seeds or not isinstance(target, ast.Name):
             continue

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.methods import is_typed_by_numba
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -65,7 +66,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     the attributes that it reads and returns those that it rebinds. The method stays as a wrapper.
     Methods that call each other move together, and their calls stay in compiled code.
     """
-    for method in project.cpu_functions(module):
+    for method in cpu_functions(project, module):
         jit = project.jit(method)
         if not jit or not jit.dispatches or jit.application or not method.receiver:
             continue

@@ -4,6 +4,7 @@ from functools import partial
 from itertools import product
 
 from numbafix.analysis.certainty import did_run, is_typed
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
@@ -76,7 +77,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 
 def products(project: Project, module: Module) -> Iterator[tuple[ast.expr, ast.expr, ast.expr]]:
-    for node in project.cpu_nodes(module, ast.BinOp):
+    for node in cpu_nodes(project, module, ast.BinOp):
         if isinstance(node.op, ast.MatMult) and is_typed(project, node):
             yield node, node.left, node.right
     for call in numpy_calls(project, module, ["dot"]):

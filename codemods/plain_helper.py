@@ -3,8 +3,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import extended, is_typed, was_rejected
+from numbafix.analysis.certainty import is_typed, was_rejected
+from numbafix.analysis.cpu import cpu_functions, cpu_nodes
 from numbafix.analysis.device.code import device_calls
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, variable_of
@@ -64,7 +66,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 
 def uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Function]]:
-    for call in project.cpu_nodes(module, ast.Call):
+    for call in cpu_nodes(project, module, ast.Call):
         for node in [call.func, *call.args]:
             helper = function_named(project, node)
             if helper and not project.enclosing_jit(helper) and is_typed(project, call):
@@ -72,7 +74,7 @@ def uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Function]
     for call in device_calls(project, module):
         if helper := function_named(project, call.func):
             yield call.func, helper
-    for kernel in project.cpu_functions(module):
+    for kernel in cpu_functions(project, module):
         called = {variable_of(call.func) for call in kernel.own(ast.Call)}
         for parameter in (p for p in kernel.parameters if variable_of(p) in called):
             for site in project.calls.to(kernel):
@@ -149,7 +151,7 @@ def draws_unseeded(project: Project, helper: Function) -> bool:
         return [name for name in names if name.startswith(("random.", "numpy.random."))]
 
     own = drawing(helper.all(ast.Call))
-    compiled = (call for m in project.modules.values() for call in project.cpu_nodes(m, ast.Call))
+    compiled = (call for m in project.modules.values() for call in cpu_nodes(project, m, ast.Call))
     return bool(own) and not any(name.endswith(".seed") for name in own + drawing(compiled))
 
 

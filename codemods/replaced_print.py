@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import node_at, remembered, was_rejected
+from numbafix.analysis.caching import remembered
+from numbafix.analysis.certainty import node_at, was_rejected
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import reachable
 from numbafix.analysis.guards import is_test
 from numbafix.analysis.modules import Module
@@ -60,7 +62,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     library, which `--run` finds, the task is named and nothing is edited. Without `--run` it is a
     warning, since the kernel may be compiled before the swap.
     """
-    for call in project.cpu_nodes(module, ast.Call) if "print" in module.source.text else ():
+    for call in cpu_nodes(project, module, ast.Call) if "print" in module.source.text else ():
         statement, function = tree.parent(call), function_of(call)
         if getattr(call.func, "id", "") != "print" or project.called(call) != "builtins.print":
             continue

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import extended, typed_nodes
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.effects import effects
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity

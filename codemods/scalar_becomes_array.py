@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import did_run, is_typed
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -55,7 +56,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     In compiled code a variable has one type, so it has to start as an array. Where the loop never
     runs, the result is then an array of that number.
     """
-    for statement in project.cpu_nodes(module, ast.Assign):
+    for statement in cpu_nodes(project, module, ast.Assign):
         value = statement.value
         for start in value.elts if isinstance(value, ast.Tuple) else [value]:
             targets = tree.assigned_targets(start) if is_number(start) else []

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.formatting import formatting_fault, is_output, is_unreadable
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -47,7 +48,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     of an exception, a float's lost value is only a warning, and is not rewritten.
     """
     kinds: tuple[type[ast.expr], ...] = (ast.JoinedStr, ast.Call, ast.BinOp)
-    for node in (node for kind in kinds for node in project.cpu_nodes(module, kind)):
+    for node in (node for kind in kinds for node in cpu_nodes(project, module, kind)):
         if not may_format(node) or is_output(project, statement := tree.statement_of(node)):
             continue
         if message := formatting_fault(project, node):

@@ -2,6 +2,7 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.heat import hot_loop, small_constant
 from numbafix.analysis.modules import Module
@@ -35,7 +36,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     Compiled arrays live on the heap, and allocating one costs as much as dozens of arithmetic
     operations. The allocation may also be in a small function that the loop calls.
     """
-    for call in project.cpu_nodes(module, ast.Call):
+    for call in cpu_nodes(project, module, ast.Call):
         if is_tiny(project, call) and not is_kept(call) and not tree.is_conditional(call):
             if loop := hot_loop(project, call, innermost=True):
                 yield Problem(

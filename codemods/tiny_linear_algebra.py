@@ -2,6 +2,7 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.heat import hot_loop, small_constant
 from numbafix.analysis.modules import Module
@@ -39,7 +40,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     more than the arithmetic. Profilers show that time under `_numba_unpickle`, although nothing is
     unpickled. The call may also be in a function that the loop calls.
     """
-    for call in project.cpu_nodes(module, ast.Call) if "linalg" in module.source.text else ():
+    for call in cpu_nodes(project, module, ast.Call) if "linalg" in module.source.text else ():
         name = project.called(call) or ""
         if name in SOLVERS and call.args and is_narrow(project, call.args[0]):
             if loop := hot_loop(project, call):

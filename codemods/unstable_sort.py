@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -71,7 +72,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     comes out in another order. It is a hint, since there may be no ties. The fix sorts the keys
     with NumPy's merge sort, which is stable and takes numbers only.
     """
-    for call in project.cpu_nodes(module, ast.Call):
+    for call in cpu_nodes(project, module, ast.Call):
         key = tree.argument(call, None, "key")
         if key is None or tree.literal(key) is None:
             continue

@@ -2,7 +2,9 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis.certainty import extended, is_typed
+from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.cpu import cpu_nodes
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of
@@ -53,7 +55,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """
     refused = {rejection.function for rejection in project.observations.rejections}
     fallen: set[Function | None] = set()
-    for call in project.cpu_nodes(module, ast.Call):
+    for call in cpu_nodes(project, module, ast.Call):
         cause, function = cause_at(project, call), function_of(call)
         if cause and function and function not in fallen and is_typed(project, call):
             jit = project.jit(function)

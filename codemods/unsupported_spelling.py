@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
 from numbafix.analysis.project import Project
@@ -63,7 +64,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     for call in numpy_calls(project, module, NAMES):
         if found := respelling(project, call):
             yield Problem(call.node, f"Numba does not compile {found[0]}.", *found[1:])
-    for node in project.cpu_nodes(module, ast.Call):
+    for node in cpu_nodes(project, module, ast.Call):
         name = getattr(node.func, "id", "")
         if name in ("any", "all") and project.called(node) == f"builtins.{name}" and node.args:
             if rank_of(project.type_of(node.args[0])) == 1 and is_typed(project, node):

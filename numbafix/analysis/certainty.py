@@ -1,11 +1,11 @@
 """Which code is sure to reach Numba's type checker, so that a fault in it is sure to show."""
 
 import ast
-from collections.abc import Callable, Iterator
-from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.caching import remembered
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -13,34 +13,10 @@ from numbafix.analysis.scopes import Function, function_of, module_of, variable_
 from numbafix.analysis.tree import Node
 from numbafix.observations import Rejection
 
-Rest = ParamSpec("Rest")
-Result = TypeVar("Result")
-
-_EXTENSIONS = frozenset(
-    {"overload", "overload_method", "register_jitable", "lower_builtin", "type_callable"}
-)
-
-
-def remembered(
-    compute: Callable[Concatenate[Project, Rest], Result],
-) -> Callable[Concatenate[Project, Rest], Result]:
-    """Cache a function of a project for as long as the project lives."""
-
-    @wraps(compute)
-    def cached(project: Project, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
-        # On the project itself: a result that refers to it would keep a weak key alive.
-        cache: dict[object, Result] = vars(project).setdefault("remembered", {})
-        key = (compute, args, *kwargs.items())
-        if key not in cache:
-            cache[key] = compute(project, *args, **kwargs)
-        return cache[key]
-
-    return cached
-
 
 def typed_nodes(project: Project, module: Module, kind: type[Node]) -> Iterator[Node]:
     """The nodes of CPU code that `is_typed` holds for."""
-    return (node for node in project.cpu_nodes(module, kind) if is_typed(project, node))
+    return (node for node in cpu_nodes(project, module, kind) if is_typed(project, node))
 
 
 @remembered
@@ -86,21 +62,6 @@ def did_run(project: Project, node: ast.AST) -> bool:
     """Whether the types in the function around this node are those of a run."""
     function = function_of(node)
     return function is not None and project.seen(function) is not None
-
-
-@remembered
-def extended(project: Project) -> frozenset[object]:
-    """What the project teaches Numba to compile: origins of functions, and names of methods."""
-    found: set[object] = set()
-    for module in project.modules.values():
-        if "extending" not in module.source.text or not _EXTENSIONS & module.words:
-            continue
-        for call in module.scope.all(ast.Call):
-            name = project.called(call) or ""
-            if name.startswith("numba.") and name.rpartition(".")[2] in _EXTENSIONS:
-                found.update(project.names.origins(call.args[0]) if call.args else ())
-                found.update(map(tree.literal, call.args[1:2]))
-    return frozenset(found)
 
 
 def _gets_compiled(project: Project, function: Function, depth: int = 0) -> bool:

@@ -4,7 +4,8 @@ import ast
 import re
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import remembered, tests_before
+from numbafix.analysis.caching import remembered
+from numbafix.analysis.certainty import tests_before
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project

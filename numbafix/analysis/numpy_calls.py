@@ -5,7 +5,10 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import extended, is_typed, remembered
+from numbafix.analysis.caching import remembered
+from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.cpu import cpu_nodes
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.values import UNKNOWN, Array, Type, options
@@ -65,7 +68,7 @@ def is_array(value: Type) -> bool:
 @remembered
 def _candidates(project: Project, module: Module) -> list[NumpyCall]:
     found = []
-    for node in project.cpu_nodes(module, ast.Call):
+    for node in cpu_nodes(project, module, ast.Call):
         name = project.called(node)
         if name and name.startswith("numpy.") and name not in extended(project):
             found.append(NumpyCall(node, name.removeprefix("numpy.")))

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import Calls
@@ -14,7 +15,6 @@ from numbafix.analysis.jit import Jit, Jits, Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.names import Names
 from numbafix.analysis.scopes import Function, function_of
-from numbafix.analysis.tree import Node
 from numbafix.analysis.types.inference import Inference
 from numbafix.model import Finding
 from numbafix.observations import Observations, Seen
@@ -48,11 +48,10 @@ class Project:
         self.calls = Calls(self.names, self.graph, self.jits, self.classes)
         self.types = Inference(self)
         self.findings: list[Finding] = []  # of earlier stages, ignored ones included
+        self.answers: dict[object, Any] = {}  # of `caching.remembered`, so that they go with it
         self._jit: dict[Function, Jit | None] = {}
         self._compiled: dict[Module, list[Function]] = {}
         self._whole: dict[Module, bool] = {}
-        self._on_cpu: dict[Module, list[Function]] = {}
-        self._cpu_nodes: dict[tuple[Module, type[ast.AST]], list[ast.AST]] = {}
 
     def qualified(self, node: ast.AST) -> str | None:
         """The outside name that a Name or Attribute means, such as `numpy.zeros`."""
@@ -102,31 +101,13 @@ class Project:
             ]
         return self._compiled[module]
 
-    def cpu_functions(self, module: Module) -> list[Function]:
-        """Those that have to compile in nopython mode for the CPU."""
-        if module not in self._on_cpu:
-            compiled = self.compiled_functions(module)
-            self._on_cpu[module] = [f for f in compiled if self._runs_on_cpu(f)]
-        return self._on_cpu[module]
-
-    def cpu_nodes(self, module: Module, kind: type[Node]) -> list[Node]:
-        """Their nodes of one kind, leaving out `with objmode` blocks."""
-        if (module, kind) not in self._cpu_nodes:
-            self._cpu_nodes[module, kind] = [
-                node
-                for function in self.cpu_functions(module)
-                for node in function.own(kind)
-                if not self._in_object_mode(node, function) and not _is_annotation(node, function)
-            ]
-        return self._cpu_nodes[module, kind]  # type: ignore[return-value]
-
     def is_compiled(self, node: ast.AST) -> bool:
         """Whether this code runs natively, on any target, rather than in the interpreter."""
         function = function_of(node)
         jit = self.enclosing_jit(function)
         if function is None or jit is None or jit.runs is Runs.OBJECT_MODE:
             return False
-        return not self._in_object_mode(node, function)
+        return not self.in_object_mode(node, function)
 
     def may_be_compiled_whole(self, module: Module) -> bool:
         """Whether its plain functions may be compiled all the same, without being named."""
@@ -183,13 +164,7 @@ class Project:
             found |= self.jits.applied_in(module)
         return found
 
-    def _runs_on_cpu(self, function: Function) -> bool:
-        from numbafix.analysis.device.code import runs_only_on_device  # which builds on this module
-
-        jit = self.enclosing_jit(function)
-        return jit is not None and jit.runs is Runs.CPU and not runs_only_on_device(self, function)
-
-    def _in_object_mode(self, node: ast.AST, function: Function) -> bool:
+    def in_object_mode(self, node: ast.AST, function: Function) -> bool:
         if not function.nodes.get(ast.With):
             return False
         blocks = (holder for holder in tree.ancestors(node) if isinstance(holder, ast.With))
@@ -200,11 +175,3 @@ class Project:
 def place(node: ast.AST) -> str:
     """`path:line`, for a message."""
     return f"{vars(node)['scope'].module.path}:{tree.start(node)[0]}"
-
-
-def _is_annotation(node: ast.AST, function: Function) -> bool:
-    if not function.nodes.get(ast.AnnAssign):
-        return False
-    return any(
-        isinstance(up, ast.AnnAssign) and child is up.annotation for child, up in tree.lineage(node)
-    )

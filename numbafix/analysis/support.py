@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from numbafix import facts
-from numbafix.analysis.certainty import extended, remembered
+from numbafix.analysis.caching import remembered
 from numbafix.analysis.effects import reachable
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.flow import sole_value
 from numbafix.analysis.jit import Runs
 from numbafix.analysis.project import Project

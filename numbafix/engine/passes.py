@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.focus import Focus, focus_after_edit
 from numbafix.analysis.project import Project
 from numbafix.engine.batch import Batch
 from numbafix.engine.findings import run_rule, unreadable
 from numbafix.engine.trees import Trees
-from numbafix.model import Finding
+from numbafix.model import Finding, FunctionKey
 from numbafix.observations import Observations
 from numbafix.options import Options
 from numbafix.rule import Rule, all_rules
@@ -74,6 +75,13 @@ class Engine:
         trees = self._parse(texts)
         unparsable = {path: texts[path] for path in trees.errors}
         return Project(trees.modules, observations, self._options.target, unparsable, focus)
+
+    def jitted_for_cpu(self, texts: Mapping[str, str], only: Collection[str]) -> list[FunctionKey]:
+        """The functions in the paths `only` that a decorator has Numba compile for the CPU."""
+        project = self.project(texts)
+        modules = (project.modules[path] for path in sorted(project.modules.keys() & set(only)))
+        functions = (function for module in modules for function in cpu_functions(project, module))
+        return [function.key for function in functions if project.jits.decorating(function)]
 
     @_collector_paused()
     def check(

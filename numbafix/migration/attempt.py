@@ -68,13 +68,8 @@ def _unreached(job: Job, attempt: Attempt) -> list[str]:
     seen = attempt.observations.functions.keys() | attempt.observations.compiled
     if not seen:
         return []
-    project = job.engine.project(attempt.texts)
-    names = [
-        f"`{function.key.qualname}`"
-        for path in sorted(job.only & project.modules.keys())
-        for function in project.cpu_functions(project.modules[path])
-        if project.jits.decorating(function) and function.key not in seen
-    ]
+    jitted = job.engine.jitted_for_cpu(attempt.texts, job.only)
+    names = [f"`{function.qualname}`" for function in jitted if function not in seen]
     if not names:
         return []
     listed = ", ".join(names[:MAX_NAMED]) + (", ..." if len(names) > MAX_NAMED else "")

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.methods import MethodCall, Path, mangled, method_use
 from numbafix.analysis.scopes import Function, variable_of
@@ -24,7 +25,7 @@ def extract(method: Function, patch: Patch) -> None:
     kin = {cls for base in classes.lineage(method.parent) for cls in classes.family(base)}
     others = [
         f
-        for f in patch.project.cpu_functions(method.module)
+        for f in cpu_functions(patch.project, method.module)
         if f.parent in kin and f.receiver and f.node.decorator_list
     ]
     for other in others * 2:

@@ -7,7 +7,7 @@ nothing to do with typed ones.
 import ast
 import re
 
-from numbafix.analysis.certainty import remembered
+from numbafix.analysis.caching import remembered
 from numbafix.analysis.project import Project
 from numbafix.values import UNKNOWN, DictOf, ListOf, Type
 

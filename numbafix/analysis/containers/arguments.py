@@ -8,6 +8,7 @@ from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.annotations import refused_by_annotation
+from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
@@ -51,7 +52,7 @@ class PlainArgument:
 
 
 def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Iterator[PlainArgument]:
-    for function in project.cpu_functions(module):
+    for function in cpu_functions(project, module):
         jit = project.jit(function)
         if not jit or not jit.dispatches or function.receiver:
             continue

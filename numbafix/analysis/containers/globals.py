@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import is_typed, remembered
+from numbafix.analysis.caching import remembered
+from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.containers.arguments import plain_part
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, module_of, scope_of, variable_of
@@ -55,7 +57,7 @@ def _reads_of_outer_data(
 
 
 def _outer_reads(project: Project, module: Module) -> Iterator[ast.expr]:
-    for name in project.cpu_nodes(module, ast.Name):
+    for name in cpu_nodes(project, module, ast.Name):
         variable = variable_of(name)
         is_outer = variable is None or variable.scope.owner is not function_of(name)
         if is_outer and isinstance(name.ctx, ast.Load) and not tree.call_of(name):

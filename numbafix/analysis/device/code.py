@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 
 from numbafix.analysis import tree
+from numbafix.analysis.caching import remembered
 from numbafix.analysis.calls import CallSite
-from numbafix.analysis.certainty import extended, remembered
 from numbafix.analysis.device import parameters, sizes
 from numbafix.analysis.device.body import Body, bind_arguments
 from numbafix.analysis.device.flow import analyse
 from numbafix.analysis.device.roots import CALLABLE_ON_DEVICE, applied_by_cudf, device_callee, roots
 from numbafix.analysis.device.values import UNKNOWN, Value
+from numbafix.analysis.extensions import extended
 from numbafix.analysis.flow import reaching
 from numbafix.analysis.jit import Runs
 from numbafix.analysis.modules import Module

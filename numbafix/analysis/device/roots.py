@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.caching import remembered
 from numbafix.analysis.calls import CallSite
-from numbafix.analysis.certainty import remembered
 from numbafix.analysis.jit import Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
