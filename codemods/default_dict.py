@@ -12,7 +12,7 @@ from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 DEFAULTS = {"builtins.int": "0", "builtins.float": "0.0", "builtins.list": "[]"}
 PLAIN = (Does.MEASURE, Does.READ, Does.SEARCH, Does.STORE, Does.RESIZE, Does.CONSUME, Does.RETURN)
@@ -48,7 +48,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("default-dict", "dicts", Severity.ERROR, [EXAMPLE], stage=-1)
+@rule("default-dict", "dicts", Severity.ERROR, [EXAMPLE], stage=Stage.STRUCTURE)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code makes a `defaultdict` or a `Counter`.
 

@@ -11,7 +11,7 @@ from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, inserting
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 DEQUE = "collections.deque"
 METHODS = ("append", "appendleft", "clear", "extend", "pop", "popleft")
@@ -56,7 +56,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("deque-queue", "python", Severity.ERROR, [EXAMPLE], stage=-1)
+@rule("deque-queue", "python", Severity.ERROR, [EXAMPLE], stage=Stage.STRUCTURE)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code makes a `collections.deque`.
 

@@ -9,7 +9,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.refusals import explain
 from numbafix.model import Finding, Severity
 from numbafix.observations import Rejection
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -27,7 +27,14 @@ EXAMPLE = Example(
 )
 
 
-@rule("does-not-compile", "compiler", Severity.ERROR, [EXAMPLE], stage=9, everywhere=True)
+@rule(
+    "does-not-compile",
+    "compiler",
+    Severity.ERROR,
+    [EXAMPLE],
+    stage=Stage.UNEXPLAINED,
+    everywhere=True,
+)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Numba rejects a function that `--run` reached, and no other rule says why.
 

@@ -13,7 +13,7 @@ from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.import_statements import drop_import
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -55,7 +55,7 @@ NAMES = ("numba.generated_jit", "numba.core.decorators.generated_jit")
 PASSED_ON = ("fastmath", "error_model", "parallel", "boundscheck")
 
 
-@rule("generated-jit", "numba", Severity.ERROR, [EXAMPLE], stage=-4)
+@rule("generated-jit", "numba", Severity.ERROR, [EXAMPLE], stage=Stage.REMOVED_NAMES)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """`generated_jit` was removed in Numba 0.59.
 

@@ -6,7 +6,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -35,7 +35,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("jit-above-staticmethod", "methods", Severity.ERROR, [EXAMPLE], stage=-2)
+@rule("jit-above-staticmethod", "methods", Severity.ERROR, [EXAMPLE], stage=Stage.DECORATORS)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A compiling decorator stands above `@staticmethod` or `@classmethod`.
 

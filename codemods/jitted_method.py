@@ -7,7 +7,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.method_extraction import extract
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     '''
@@ -58,7 +58,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("jitted-method", "methods", Severity.ERROR, [EXAMPLE], stage=-1)
+@rule("jitted-method", "methods", Severity.ERROR, [EXAMPLE], stage=Stage.STRUCTURE)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A method of an ordinary class is decorated with `@jit`.
 

@@ -11,7 +11,7 @@ from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.import_statements import edit_imported
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -32,7 +32,7 @@ EXAMPLE = Example(
 TOP_NAMES = sorted({old.split(".")[1] for old in facts.MOVED_IN_NUMBA})
 
 
-@rule("moved-import", "numba", Severity.ERROR, [EXAMPLE], stage=-5)
+@rule("moved-import", "numba", Severity.ERROR, [EXAMPLE], stage=Stage.IMPORTS)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A name is imported from a place that Numba has since removed.
 

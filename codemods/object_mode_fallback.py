@@ -7,7 +7,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.refusals import explain
 from numbafix.model import Severity
 from numbafix.rewrite.object_mode import fall_back
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -31,7 +31,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("object-mode-fallback", "compiler", Severity.ERROR, [EXAMPLE], stage=8)
+@rule("object-mode-fallback", "compiler", Severity.ERROR, [EXAMPLE], stage=Stage.FALLBACK)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A bare `@jit` function does not compile, and relied on the fallback to object mode.
 

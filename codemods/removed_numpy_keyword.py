@@ -9,7 +9,7 @@ from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -36,7 +36,14 @@ EXAMPLE = Example(
 )
 
 
-@rule("removed-numpy-keyword", "numpy", Severity.ERROR, [EXAMPLE], stage=-4, everywhere=True)
+@rule(
+    "removed-numpy-keyword",
+    "numpy",
+    Severity.ERROR,
+    [EXAMPLE],
+    stage=Stage.REMOVED_NAMES,
+    everywhere=True,
+)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A keyword is gone from the target's NumPy or Numba.
 

@@ -15,7 +15,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.import_statements import drop_import
 from numbafix.rewrite.kernels import replace_operand
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -45,7 +45,14 @@ NAMES = frozenset(name.removeprefix("numpy.") for name in facts.REMOVED_FROM_NUM
 ATTRIBUTE = re.compile(rf"\.({'|'.join(NAMES)})\b")
 
 
-@rule("removed-numpy-name", "numpy", Severity.ERROR, [EXAMPLE], stage=-4, everywhere=True)
+@rule(
+    "removed-numpy-name",
+    "numpy",
+    Severity.ERROR,
+    [EXAMPLE],
+    stage=Stage.REMOVED_NAMES,
+    everywhere=True,
+)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A name is gone from the target's NumPy.
 

@@ -11,7 +11,7 @@ from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 from numbafix.values import STR, Array, ListOf, options
 
 EXAMPLE = Example(
@@ -48,7 +48,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("reversed-sequence", "python", Severity.ERROR, [EXAMPLE], stage=1)
+@rule("reversed-sequence", "python", Severity.ERROR, [EXAMPLE], stage=Stage.RETYPED)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code calls `reversed`.
 

@@ -12,7 +12,7 @@ from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch, inserting
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 from numbafix.values import UNKNOWN, ListOf, options
 
 EXAMPLE = Example(
@@ -64,7 +64,7 @@ def __NAME__(items, key, reverse=False):
 '''
 
 
-@rule("unstable-sort", "python", Severity.HINT, [EXAMPLE], stage=1)
+@rule("unstable-sort", "python", Severity.HINT, [EXAMPLE], stage=Stage.RETYPED)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code sorts with `key=`, and does not keep the order of ties.
 

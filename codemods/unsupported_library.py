@@ -11,7 +11,7 @@ from numbafix.analysis.scopes import Function, function_of
 from numbafix.analysis.support import foreign_call, interpreter_needed
 from numbafix.model import Severity
 from numbafix.rewrite.object_mode import fall_back
-from numbafix.rule import Example, Problem, rule
+from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(
     """
@@ -44,7 +44,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("unsupported-library", "python", Severity.ERROR, [EXAMPLE], stage=-3)
+@rule("unsupported-library", "python", Severity.ERROR, [EXAMPLE], stage=Stage.LIBRARIES)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code calls a library that Numba cannot compile, such as pandas or `logging`.
 

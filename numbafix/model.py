@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from numbafix.values import Type
 
+UNREADABLE = "unreadable-file"  # in place of a rule's name, for a file that could not be checked
+
 
 class NumbafixError(Exception):
     """A failure that the user can act on. Front ends show its message, without a traceback."""

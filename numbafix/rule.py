@@ -6,6 +6,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import cache
 from textwrap import dedent
 
@@ -14,6 +15,20 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function
 from numbafix.model import Severity
 from numbafix.rewrite.patch import Patch
+
+
+class Stage(IntEnum):
+    """Earlier stages are checked first, and fixed in passes of their own."""
+
+    IMPORTS = auto()  # Until these are mended, other names do not resolve.
+    REMOVED_NAMES = auto()  # The last stage whose faults stop the interpreter too.
+    LIBRARIES = auto()  # what no rewrite makes compile
+    DECORATORS = auto()
+    STRUCTURE = auto()  # moves code, or swaps one kind of container for another
+    MAIN = auto()
+    RETYPED = auto()  # needs the types that list and dict arguments end up with
+    FALLBACK = auto()  # gives up on compiling a function
+    UNEXPLAINED = auto()  # the compiler's refusals that no other finding accounts for
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,7 @@ class Rule:
     explanation: str  # the rest of it
     examples: Sequence[Example]
     check: Check
-    stage: int = 0  # lower stages are checked first, and fixed in a pass of their own
+    stage: Stage = Stage.MAIN
     everywhere: bool = False  # also run on files that have nothing to do with Numba
 
 
@@ -68,7 +83,7 @@ def rule(
     severity: Severity,
     examples: Sequence[Example],
     *,
-    stage: int = 0,
+    stage: Stage = Stage.MAIN,
     everywhere: bool = False,
 ) -> Callable[[Check], Rule]:
     """Make a rule of a documented function that yields the problems of one module."""

@@ -40,6 +40,10 @@ Examples:
 Shell completion (for zsh or fish, name that shell instead):
   eval "$(_NUMBAFIX_COMPLETE=bash_source numbafix)"
 """
+SERVER_EPILOG = """\b
+The editor starts it. For example, in Neovim:
+  vim.lsp.start({ name = "numbafix", cmd = { "numbafix", "server" } })
+"""
 
 
 @click.group(epilog=EPILOG, context_settings={"help_option_names": ["-h", "--help"]})
@@ -51,7 +55,7 @@ def numbafix() -> None:
     """
 
 
-@numbafix.command()
+@numbafix.command(epilog=SERVER_EPILOG)
 @click.option("--stdio", is_flag=True, hidden=True, help="Some clients always pass it.")
 def server(stdio: bool) -> int:
     """Serve findings and quick fixes to an editor.

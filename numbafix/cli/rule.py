@@ -8,8 +8,8 @@ import click
 
 from numbafix.cli import output
 from numbafix.cli.options import complete_rule
-from numbafix.engine import UNREADABLE
 from numbafix.migration.job import rule_names
+from numbafix.model import UNREADABLE
 from numbafix.report.text import COLORS, label
 from numbafix.rule import Rule, all_rules
 from numbafix.workspace.settings import require_known

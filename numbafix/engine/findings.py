@@ -9,12 +9,10 @@ from numbafix import facts
 from numbafix.analysis.modules import Module, UnparsableError
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, module_of
-from numbafix.model import Finding, Severity
+from numbafix.model import UNREADABLE, Finding, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.rule import Problem, Rule
-
-UNREADABLE = "unreadable-file"
+from numbafix.rule import Problem, Rule, Stage
 
 _IGNORE = re.compile(r"#.*?\bnumbafix:\s*ignore(?:\[([^\]]*)\])?")
 
@@ -32,8 +30,8 @@ def run_rule(rule: Rule, project: Project, module: Module, *, fixes: bool) -> It
 
 def _falls_back(rule: Rule, problem: Problem, project: Project) -> bool:
     """Whether the target would run the function in object mode, where this is no error."""
-    if rule.stage < -2 or not facts.OBJECT_MODE_FALLBACK.include(project.target):
-        return False  # the first stages mend names that the interpreter lacks too
+    if rule.stage <= Stage.REMOVED_NAMES or not facts.OBJECT_MODE_FALLBACK.include(project.target):
+        return False
     jit = project.enclosing_jit(_function_of(problem))
     return jit is not None and jit.bare
 

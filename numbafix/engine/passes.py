@@ -11,10 +11,10 @@ from numbafix.analysis.project import Project
 from numbafix.engine.batch import Batch
 from numbafix.engine.findings import run_rule, unreadable
 from numbafix.engine.trees import Trees
-from numbafix.model import Finding, FunctionKey
+from numbafix.model import UNREADABLE, Finding, FunctionKey
 from numbafix.observations import Observations
 from numbafix.options import Options
-from numbafix.rule import Rule, all_rules
+from numbafix.rule import Rule, Stage, all_rules
 
 Accept = Callable[[Finding, Mapping[str, str]], bool]
 
@@ -152,11 +152,11 @@ class Engine:
     def _next_batch(
         self, findings: list[Finding], texts: Mapping[str, str], accept: Accept
     ) -> Batch:
-        """From the lowest stage that has a fix to offer."""
-        stages = {rule.name: rule.stage for rule in self._rules}
+        """From the earliest stage that has a fix to offer."""
+        stages = {UNREADABLE: Stage.MAIN} | {rule.name: rule.stage for rule in self._rules}
         batch = Batch()
-        for finding in sorted(findings, key=lambda finding: stages.get(finding.rule, 0)):
-            if batch.findings and stages.get(finding.rule, 0) > stages[batch.findings[0].rule]:
+        for finding in sorted(findings, key=lambda finding: stages[finding.rule]):
+            if batch.findings and stages[finding.rule] > stages[batch.findings[0].rule]:
                 break
             if finding.fix and batch.has_room_for(finding.fix) and accept(finding, texts):
                 batch.add(finding, finding.fix)

@@ -9,7 +9,6 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 from pygls.workspace import PositionCodec
 
-from numbafix.engine import UNREADABLE
 from numbafix.lsp import diagnostics
 from numbafix.lsp.buffers import Buffer
 from numbafix.lsp.checks import Checks
@@ -17,7 +16,7 @@ from numbafix.lsp.diagnostics import Placed
 from numbafix.lsp.edits import workspace_edit
 from numbafix.lsp.folders import Folders, View
 from numbafix.lsp.suppression import ignoring
-from numbafix.model import Finding, Fix, apply_edits
+from numbafix.model import UNREADABLE, Finding, Fix, apply_edits
 from numbafix.report.wording import sentence
 from numbafix.workspace import cells
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
-from numbafix.engine import UNREADABLE, Baseline, Rechecked
+from numbafix.engine import Baseline, Rechecked
 from numbafix.lsp import diagnostics
 from numbafix.lsp.folders import View
-from numbafix.model import Finding
+from numbafix.model import UNREADABLE, Finding
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from numbafix.engine import UNREADABLE
 from numbafix.lsp.buffers import Buffer
-from numbafix.model import Finding, Severity
+from numbafix.model import UNREADABLE, Finding, Severity
 from numbafix.report.markdown import prose
 from numbafix.report.wording import advice, caveats
 from numbafix.rule import all_rules

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Protocol
 
-from numbafix.model import Finding, NumbafixError, Severity
+from numbafix.model import UNREADABLE, Finding, NumbafixError, Severity
 
 MEGABYTE = 1 << 20
 MAX_SOURCE_BYTES = 4 * MEGABYTE  # Python's parser needs up to 200 times a file's size in memory
@@ -27,7 +27,7 @@ class UnreadableError(NumbafixError):
 
     def finding(self, path: str) -> Finding:
         place = (self.line, 1, self.line, 1)
-        return Finding("unreadable-file", Severity.ERROR, path, *place, str(self), self.remedy)
+        return Finding(UNREADABLE, Severity.ERROR, path, *place, str(self), self.remedy)
 
 
 class UnwritableError(NumbafixError):

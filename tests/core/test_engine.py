@@ -74,8 +74,12 @@ def test_inline_ignore(comment, reported):
     assert bool(check(PROGRAM.replace("(rows):", f"(rows):  # numbafix: {comment}"))) is reported
 
 
-def test_error_in_a_bare_jit_is_a_warning_where_numba_falls_back():
-    program = PROGRAM.replace("njit", "jit")
+LIBRARY_CALL = "import numba, pandas\n@numba.njit\ndef f(x):\n    return pandas.Series(x)\n"
+
+
+@pytest.mark.parametrize("program", [PROGRAM, LIBRARY_CALL])
+def test_error_in_a_bare_jit_is_a_warning_where_numba_falls_back(program):
+    program = program.replace("njit", "jit")
     assert check(program)[0].severity == "error"
     assert check(program, target=Target(numba=(0, 58)))[0].severity == "warning"
 
