@@ -19,7 +19,8 @@ from mutations import Mutant, mutants
 from rewrites import COMMAND, REPOSITORY, Rewrite, corpus_rewrites, sources
 
 from numbafix.running import Limits, Runner
-from numbafix.verify import Report, Verdict, search, verify
+from numbafix.verify import Report, Verdict, verify
+from numbafix.verify.examining import search
 
 sys.path.append(str(REPOSITORY / "tests"))
 from warm_python import warm_sessions

@@ -9,8 +9,8 @@ import sys
 
 from numba import cuda, njit
 
-from numbafix.runtime import device
-from numbafix.runtime.device_kernel import backend
+from numbafix.runtime.cuda import takeover
+from numbafix.runtime.cuda.kernel import backend
 
 
 def warm_up():
@@ -37,13 +37,13 @@ def run(folder, compiled):
     except Exception as raised:
         error = f"{type(raised).__name__}: {raised}"
     native = sorted(function.__name__ for function in backend.compiled)
-    error = error or " ".join(device.take_races().values())
+    error = error or " ".join(takeover.take_races().values())
     return {"output": output.getvalue(), "error": error, "native": native}
 
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
-    device.take_over(cuda, compiled=True)
+    takeover.take_over(cuda, compiled=True)
     warm_up()
     for request in sys.stdin:
         if os.fork() == 0:

@@ -17,7 +17,7 @@ def ask_compiler(runner: Runner, files: Files, recording: Recording) -> Observat
     observed = recording.observations
     if runner.command is None:
         return observed
-    with Session(runner, files, "compiled", ["compile_probe"], linger=False, seed=0) as session:
+    with Session(runner, files, "compiled", note_refusals=True, linger=False, seed=0) as session:
         session.start(runner.command)
         ending = session.wait()
         journals = session.facts()

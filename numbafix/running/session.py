@@ -10,7 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -66,9 +66,7 @@ def _last_error(ending: Ending) -> str:
 
 
 class Session:
-    def __init__(
-        self, runner: Runner, files: Files, mode: str, hooks: Sequence[str] = (), **job: Any
-    ) -> None:
+    def __init__(self, runner: Runner, files: Files, mode: str, **job: Any) -> None:
         if os.name != "posix":
             raise NumbafixError("running code needs Linux or macOS; on Windows, use WSL")
         self.runner = runner
@@ -77,7 +75,7 @@ class Session:
         self._process: subprocess.Popen[bytes] | None = None
         self._started = self._seconds = 0.0
         try:
-            self._prepare(files, {"mode": mode, "hooks": list(hooks), "linger": True} | job)
+            self._prepare(files, {"mode": mode, "linger": True} | job)
         except BaseException:
             self.close()
             raise

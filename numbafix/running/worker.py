@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import socket
+from collections.abc import Callable
 from typing import Any
 
 from numbafix.runtime import wire
@@ -41,14 +42,10 @@ class Worker:
     def alive(self) -> bool:
         return self._pid is not None
 
-    def ask(self, name: str, *arguments: Any, seconds: float = 60) -> Any:
-        """Call `module.function` of the runtime package in the worker."""
-        self.send(name, *arguments)
-        return self.receive(seconds)
-
-    def send(self, name: str, *arguments: Any) -> None:
+    def send(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Have the worker call a function of the runtime package."""
         with contextlib.suppress(OSError):  # `receive` will say what became of it
-            self._connection.sendall(wire.packet((name, arguments)))
+            self._connection.sendall(wire.packet((function, arguments)))
 
     def receive(self, seconds: float) -> Any:
         try:

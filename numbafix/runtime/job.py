@@ -22,7 +22,7 @@ class Job:
     folder: str = ""  # for journals and sockets
     memory: int = 0
     linked: bool = False  # whether the copy holds links into the user's tree
-    hooks: list[str] = field(default_factory=list)
+    note_refusals: bool = False  # whether a function that Numba refuses is noted, and runs anyway
     types: bool = False  # whether to describe every value, as the recorder does
     linger: bool = False  # whether a process stays at its exit, to answer requests
     wanted: list[str] = field(default_factory=list)  # the files that make a process worth keeping

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
-from typing import Any
-
 from .job import tell
 
 REACHED = "__numbafix_reached__"
@@ -23,14 +20,3 @@ class _Reached(dict[int, None]):
 
 
 reached = _Reached()
-
-
-def _watch(func: Any) -> Any:
-    from .watching import watched
-
-    return watched(func, role="plain")
-
-
-def install() -> None:
-    setattr(builtins, REACHED, reached)
-    setattr(builtins, WATCH, _watch)

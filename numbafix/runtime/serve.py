@@ -8,12 +8,12 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import glob
-import importlib
 import os
 import signal
 import socket
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from . import lookup, wire
@@ -80,10 +80,8 @@ def _work(connection: socket.socket) -> NoReturn:
         os._exit(0)
 
 
-def _answer(name: str, arguments: tuple[Any, ...]) -> bytes:
-    module, _, function = name.rpartition(".")
+def _answer(handler: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
     try:
-        handler = getattr(importlib.import_module(f"{__package__}.{module}"), function)
         return wire.packet(("answer", handler(*arguments)))
     except (Exception, SystemExit) as error:
         return wire.packet(("failed", "".join(traceback.format_exception_only(error)).strip()))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import atexit
+import builtins
 import contextlib
 import fcntl
 import gc
-import importlib
 import itertools
 import os
 import random
@@ -26,7 +26,7 @@ def start() -> None:
     _limit_memory()
     gc.set_threshold(20_000)  # importing Numba and compiling make many objects, and free few
     imports.install()
-    probes.install()
+    vars(builtins).update({probes.REACHED: probes.reached, probes.WATCH: _watch})
     imports.when_imported("numpy", _prepare_numpy)
     imports.when_imported("numba", _prepare_numba)
     if job.linked:
@@ -47,22 +47,37 @@ def _show_alive() -> None:
     fcntl.lockf(os.open(path, os.O_WRONLY | os.O_CREAT), fcntl.LOCK_EX)
 
 
-def _sibling(name: str) -> Any:
-    return importlib.import_module(f"{__package__}.{name}")
+def _watch(func: Any) -> Any:
+    from .recording.watching import watched
+
+    return watched(func, role="plain")
 
 
 def _prepare_numpy(numpy: Any) -> None:
     if job.mode == "original":
-        _sibling("removed").restore_numpy(numpy)
+        from .standins import removed
+
+        removed.restore_numpy(numpy)
 
 
 def _prepare_numba(numba: Any) -> None:
-    _sibling("native" if job.mode == "compiled" else "standins").install(numba)
-    if job.mode == "original":
-        _sibling("removed").restore_numba(numba)
-    _sibling("device").install(job.mode == "compiled")
-    for name in job.hooks:
-        _sibling(name).install()
+    from .cuda import takeover
+
+    if job.mode == "compiled":
+        from .compiled import native
+
+        native.install(numba)
+    else:
+        from .standins import decorators, removed
+
+        decorators.install(numba)
+        if job.mode == "original":
+            removed.restore_numba(numba)
+    takeover.install(job.mode == "compiled")
+    if job.note_refusals:
+        from .compiled import refusals
+
+        refusals.install()
 
 
 def _limit_memory() -> None:
@@ -93,7 +108,9 @@ def _warp_clock() -> None:
 
 
 def _linger() -> None:
-    _sibling("serve").linger()
+    from .serve import linger
+
+    linger()
 
 
 def _stop_early(number: int, frame: Any) -> None:

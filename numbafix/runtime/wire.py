@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import pickle
+import re
 import socket
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 PACKAGE = __name__.rpartition(".")[0]
+_ANY_NAME = re.compile(r"^(\w+\.|_numbafix_)runtime(?=\.)")  # of this package
 _HEADER = 8
 
 
@@ -25,10 +27,7 @@ class _Pickler(pickle.Pickler):
 
 class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
-        package, _, leaf = module.rpartition(".")
-        return super().find_class(
-            f"{PACKAGE}.{leaf}" if package.endswith("runtime") else module, name
-        )
+        return super().find_class(_ANY_NAME.sub(PACKAGE, module), name)
 
 
 def dumps(value: Any) -> bytes:

@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 
 from numbafix.running.runner import Runner
 from numbafix.runtime import wire
-from numbafix.runtime.converting import Conversion, Expression
 from numbafix.runtime.frozen import Obj, Ref, TypedDict, TypedList
 from numbafix.runtime.job import Key, Sample
-from numbafix.verify import literals
-from numbafix.verify.compare import Tolerance
-from numbafix.verify.judge import Base, Example, Finding, Judge, Judgement
-from numbafix.verify.making import Unusable
-from numbafix.verify.sides import Sides
-from numbafix.verify.variation import Variations
+from numbafix.runtime.trials.converting import Conversion, Expression
+from numbafix.verify.comparing import literals
+from numbafix.verify.comparing.judge import Base, Example, Finding, Judge, Judgement
+from numbafix.verify.comparing.processes import Sides
+from numbafix.verify.comparing.values import Tolerance
+from numbafix.verify.inputs.recipes import Unusable
+from numbafix.verify.inputs.variation import Variations
 
 FORMAT = 1
 ORIGINALS = "original"

@@ -11,19 +11,18 @@ import numpy as np
 
 from numbafix.model import NumbafixError
 from numbafix.runtime import wire
-from numbafix.runtime.converting import alike
 from numbafix.runtime.frozen import Obj, Ref
-from numbafix.runtime.shapes import Contents
-from numbafix.verify import emitted, literals
-from numbafix.verify.changes import Changes
-from numbafix.verify.evidence import Examination
-from numbafix.verify.examination import Examiner
-from numbafix.verify.judge import Base
-from numbafix.verify.profile import walk
+from numbafix.runtime.recording.shapes import Contents
+from numbafix.runtime.trials.converting import alike
+from numbafix.verify import emitted
+from numbafix.verify.bundling import SUPPORT, support_files
+from numbafix.verify.comparing import literals
+from numbafix.verify.comparing.judge import Base
+from numbafix.verify.examining.evidence import Examination
+from numbafix.verify.examining.examiner import Examiner
+from numbafix.verify.inputs.profile import walk
+from numbafix.verify.reading.changes import Changes
 
-SUPPORT = "equivalence_support"
-
-_PACKAGE = Path(emitted.__file__).parent.parent
 _MARK = "# Written by numbafix"
 _LONGEST_LITERAL = 1500
 _MOST_CALLS = 4
@@ -97,7 +96,7 @@ def emit_tests(examiner: Examiner, folder: Path) -> list[Path]:
     for path in changes.paths:
         if path.endswith(".py") and (data := changes.data(0, path)) is not None:
             files[f"{emitted.ORIGINALS}/{path}{emitted.SUFFIX}"] = data
-    _write(folder, files | dict(_support()), tests)
+    _write(folder, files | dict(support_files()), tests)
     return [folder / f"{stem}.py" for stem in tests]
 
 
@@ -244,19 +243,3 @@ def _action(changes: Changes, examinations: list[Examination]) -> str:
     guarded = {n for s in changes.old[path].top.statements if s.position for n in s.bound}
     read = {n for found in examinations for b in found.examples for n in b.sample.globals}
     return f"{'run' if guarded & read and not changes.in_package(path) else 'import'}:{path}"
-
-
-def _support() -> Iterator[tuple[str, bytes]]:
-    """This package's own source, as far as the tests need it, under another name."""
-    runtime = (f"runtime/{path.name}" for path in sorted(_PACKAGE.glob("runtime/*.py")))
-    pending, done = ["verify/emitted.py", *runtime], set()
-    for package in ("", "running/", "verify/"):
-        yield f"{SUPPORT}/{package}__init__.py", b'"""Support for the tests beside it."""\n'
-    while pending:
-        if (name := pending.pop()) in done or not (_PACKAGE / name).is_file():
-            continue
-        done.add(name)
-        text = (_PACKAGE / name).read_text(encoding="utf-8")
-        for module, names in re.findall(r"^\s*from numbafix\.([\w.]+) import (\w*)", text, re.M):
-            pending += [f"{module.replace('.', '/')}{tail}.py" for tail in ("", f"/{names}")]
-        yield f"{SUPPORT}/{name}", re.sub(r"\bfrom numbafix\b", f"from {SUPPORT}", text).encode()

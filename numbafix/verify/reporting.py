@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from numbafix.running.scratch import linked_note
-from numbafix.verify.changes import Changes
-from numbafix.verify.command import CommandJudge, CommandResult
-from numbafix.verify.conclusions import Conclusions
-from numbafix.verify.evidence import Examination
-from numbafix.verify.examination import Examiner
-from numbafix.verify.runs import Runs
-from numbafix.verify.search import hypothesis_contained
-from numbafix.verify.seeds import Supplied
+from numbafix.verify.concluding.command import CommandJudge, CommandResult
+from numbafix.verify.concluding.functions import Conclusions
+from numbafix.verify.examining.evidence import Examination
+from numbafix.verify.examining.examiner import Examiner
+from numbafix.verify.examining.runs import Runs
+from numbafix.verify.examining.search import hypothesis_contained
+from numbafix.verify.inputs.seeds import Supplied
+from numbafix.verify.reading.changes import Changes
 from numbafix.verify.verdicts import FunctionVerdict, Report, Settings, Verdict
 
 

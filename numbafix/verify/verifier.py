@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 
 from numbafix.running.runner import Runner
 from numbafix.running.scratch import Files
-from numbafix.verify.changes import Changes
-from numbafix.verify.runs import Runs
-from numbafix.verify.sides import Sides
+from numbafix.verify.comparing.processes import Sides
+from numbafix.verify.examining.runs import Runs
+from numbafix.verify.reading.changes import Changes
 from numbafix.verify.verdicts import Report, Settings, Verdict
 
 
@@ -30,6 +30,6 @@ def verify(
         return Report(Verdict.UNVERIFIED, "no code differs from the original")
     with Sides(runner, changes.paths, settings.seed) as sides:
         runs = Runs(sides, changes)
-        from numbafix.verify.reporting import report  # Hypothesis loads while the commands run
+        from numbafix.verify.reporting import report
 
         return report(changes, runs, settings, wanted, progress)

@@ -4,7 +4,7 @@ import pytest
 from warm_python import warm_sessions
 
 from numbafix.running.session import Session
-from numbafix.verify import search
+from numbafix.verify.examining import search
 
 
 @pytest.fixture(scope="session")

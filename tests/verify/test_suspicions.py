@@ -3,8 +3,8 @@
 import pytest
 from comparisons import compare, edited, program
 
-from numbafix.verify.changes import Changes
-from numbafix.verify.suspicions import suspicions
+from numbafix.verify.reading.changes import Changes
+from numbafix.verify.reading.suspicions import suspicions
 
 SOURCE = """
 LIMITS = {"low": 1, "high": 100}

@@ -172,7 +172,7 @@ def test_the_whole_command_can_refute(tmp_path):
 
 
 def test_a_counterexample_is_small_can_be_pasted_and_is_repeated_by_its_seed(tmp_path, monkeypatch):
-    monkeypatch.setattr("numbafix.verify.search.SHRINKING_SECONDS", 60)
+    monkeypatch.setattr("numbafix.verify.examining.search.SHRINKING_SECONDS", 60)
     edits = CASES["negative values"][1]
     first, second = (verdict_of(compare(tmp_path, TOTAL, edits, seed=7), "total") for _ in "12")
     assert first.counterexample == second.counterexample

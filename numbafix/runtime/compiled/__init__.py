@@ -1,0 +1,1 @@
+"""Hooks into real Numba, for the runs that compile."""

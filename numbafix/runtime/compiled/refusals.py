@@ -1,0 +1,228 @@
+"""Watches real Numba during a run, and keeps the run going past what it refuses.
+
+A refused function is noted and then runs as plain Python, so that one run reaches every function
+with the very arguments, closures and builtins that it meets in earnest.
+"""
+
+from __future__ import annotations
+
+import inspect
+import os
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from .. import lookup
+from ..cuda.compiler import Compiler
+from ..cuda.kernel import backend
+from ..job import Fact, Key, tell, write
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|\bat (\S.*?) \((\d+)\)')
+# Raised by a call that compiled, or needed no compiling, yet that Numba cannot carry out.
+_REFUSED_CALL = re.compile(
+    r"No matching definition for argument|can't unbox|cannot reflect element"
+    r"|cannot compute fingerprint|incompatible shape for array|Numba does not support"
+)
+_MESSAGE_LIMIT = 8000
+
+
+class _State(threading.local):
+    def __init__(self) -> None:
+        self.depth = 0  # of compilations inside each other
+        self.failed: list[tuple[Any, Any]] = []  # functions and their types, innermost first
+        self.in_call = False
+        self.standing_in = 0  # for functions whose callees would get Numba's own containers
+
+
+_state = _State()
+_refused: set[Any] = set()
+
+
+def install() -> None:
+    from numba.core import config
+    from numba.core.compiler import CompilerBase
+    from numba.core.registry import CPUDispatcher
+
+    # Unoptimised code compiles much sooner, and still outruns the plain Python that was recorded.
+    os.environ.update(NUMBA_OPT="0", NUMBA_LOOP_VECTORIZE="0", NUMBA_SLP_VECTORIZE="0")
+    config.reload_config()
+    Compiler.compile_to_ptx = _for_device(Compiler.compile_to_ptx)  # type: ignore[method-assign]
+    CompilerBase.compile_extra = _watching(CompilerBase.compile_extra)
+    CPUDispatcher.__call__ = _calling(CPUDispatcher.__call__)
+    CPUDispatcher.compile = _at_definition(CPUDispatcher.compile)
+    CPUDispatcher.disable_compile = _unless_refused(CPUDispatcher.disable_compile)
+    backend.on_compiled = lambda func: tell("compiled", lookup.key_of(func))
+    backend.forgives = lambda error, func, args: _report(error, func, (args, {}))
+
+
+def _watching(compile_extra: Callable[..., Any]) -> Callable[..., Any]:
+    """Every kind of compilation passes here. An inner one may fail and do no harm."""
+
+    def watched(self: Any, func: Any) -> Any:
+        key, outermost = lookup.key_of(func), not _state.depth
+        if outermost:
+            _state.failed = []
+            write(Fact("compiling", key, "", func.__code__.co_firstlineno))
+        _state.depth += 1
+        try:
+            result = compile_extra(self, func)
+        except Exception as error:
+            _state.failed.append((func, self.state.args))
+            if outermost and not _state.in_call:
+                _report(error, func, None)
+            raise
+        finally:
+            _state.depth -= 1
+            if outermost:
+                write(Fact("idle", None, "", None))
+        _state.failed = [entry for entry in _state.failed if entry[0] is not func and not outermost]
+        if key and not result.objectmode:
+            tell("compiled", key)
+        return result
+
+    return watched
+
+
+def _calling(call: Callable[..., Any]) -> Callable[..., Any]:
+    def called(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if _state.depth or type(self).__name__ != "CPUDispatcher":
+            return call(self, *args, **kwargs)
+        if self not in _refused and not (_state.standing_in and _any_container(args, kwargs)):
+            was_in_call, _state.in_call, _state.failed = _state.in_call, True, []
+            try:
+                return call(self, *args, **kwargs)
+            except Exception as error:
+                if not _is_refusal(error) or not _report(error, self.py_func, (args, kwargs)):
+                    raise
+                _refused.add(self)
+            finally:
+                _state.in_call = was_in_call
+        return _as_plain_python(self, args, kwargs)
+
+    return called
+
+
+def _as_plain_python(dispatcher: Any, args: Any, kwargs: Any) -> Any:
+    _state.standing_in += 1
+    try:
+        return dispatcher.py_func(*args, **kwargs)
+    finally:
+        _state.standing_in -= 1
+
+
+def _at_definition(compile_for: Callable[..., Any]) -> Callable[..., Any]:
+    """A signature that does not compile must not end the import."""
+
+    def compiled(self: Any, signature: Any) -> Any:
+        try:
+            return compile_for(self, signature)
+        except Exception:
+            if _state.depth or _state.in_call or not lookup.key_of(self.py_func):
+                raise
+            _refused.add(self)
+            return None
+
+    return compiled
+
+
+def _for_device(compile_to_ptx: Callable[..., None]) -> Callable[..., None]:
+    """A refused kernel ends the run: its launch has no plain Python to fall back on."""
+
+    def compiled(self: Any, kernel: Any, args: Any) -> None:
+        _state.failed = []
+        try:
+            compile_to_ptx(self, kernel, args)
+        except Exception as error:
+            _report(error, kernel.py_func, (args, {}))
+            raise
+
+    return compiled
+
+
+def _unless_refused(disable: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *args: None if self in _refused else disable(self, *args)
+
+
+def _any_container(args: Any, kwargs: Any) -> bool:
+    """Such a value was most likely made by the stand-in: compiled, it would be another type."""
+    return any(type(value) in (list, dict, set) for value in (*args, *kwargs.values()))
+
+
+def _is_refusal(error: Exception) -> bool:
+    from numba.core.errors import NumbaError
+
+    names = {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
+    compiling = isinstance(error, NumbaError) or "_compile_for_args" in names
+    return compiling or bool(_REFUSED_CALL.search(str(error)))
+
+
+def _report(error: Exception, func: Any, call: tuple[Any, Any] | None) -> bool:
+    """Note the refusal for each function that it stops. False if it is none of our business."""
+    message = _COLOUR.sub("", f"{type(error).__name__}: {error}")
+    types = {failed: _named(failed, given, str) for failed, given in _state.failed}
+    if call:
+        types[func] = _passed(func, *call)
+    own = {key: (f, types[f]) for f in types if (key := lookup.key_of(f))}
+    if own:
+        (path, _), (innermost, _) = next(iter(own.items()))
+        place = next(_places(message, error), (path, innermost.__code__.co_firstlineno))
+        message = message[:_MESSAGE_LIMIT]
+        for key, (_, arguments) in own.items():
+            tell("rejected", key, message, (*place, arguments))
+        return True
+    caller = _caller()
+    if caller and "Untyped global name 'print'" in message:
+        library: Key = (func.__module__, func.__qualname__)
+        tell("rejected", library, message[:_MESSAGE_LIMIT], (*caller, ()))
+        return True
+    return False
+
+
+def _places(message: str, error: BaseException) -> Iterator[tuple[str, int]]:
+    """The project's lines that an error names, the innermost first."""
+    named = [(m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(message)]
+    # An error that Numba did not foresee names no line, but the step that raised it knows one.
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        step = frame.f_locals.get("self")
+        knows_line = type(step).__name__.endswith(("Constraint", "Lower"))
+        location = getattr(step if knows_line else frame.f_locals.get("constraint"), "loc", None)
+        if location is not None:
+            named.append((location.filename, location.line))
+    for filename, line in named:
+        if path := lookup.relative(filename):
+            yield path, line
+
+
+def _caller() -> tuple[str, int] | None:
+    frames = traceback.walk_stack(sys._getframe())
+    places = ((lookup.relative(frame.f_code.co_filename), line) for frame, line in frames)
+    return next(((path, line) for path, line in places if path), None)
+
+
+def _passed(func: Any, args: Any, kwargs: Any) -> tuple[tuple[str, str], ...]:
+    by_name = tuple((name, _type_name(value)) for name, value in kwargs.items())
+    return _named(func, args, _type_name) + by_name
+
+
+def _named(func: Any, given: Any, describe: Callable[[Any], str]) -> tuple[tuple[str, str], ...]:
+    return tuple(zip(inspect.signature(func).parameters, map(describe, given or ()), strict=False))
+
+
+def _type_name(value: Any) -> str:
+    """Numba's name for the type, or `object` and the name of a class that it does not know."""
+    import numba
+
+    try:
+        found = numba.typeof(value)
+    except Exception:
+        found = None
+    if found is not None and found != numba.types.pyobject:
+        return str(found)
+    kind = type(value)
+    library = kind.__module__.partition(".")[0]
+    prefix = "" if library in ("builtins", "__main__") else f"{library}."
+    return f"object {prefix}{kind.__name__}"

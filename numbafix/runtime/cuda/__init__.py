@@ -1,0 +1,1 @@
+"""The CUDA emulator, and the way from it to the real compiler and a GPU."""

@@ -1,0 +1,180 @@
+"""Describes live values as nested tuples, which the parent reads as types.
+
+Containers are read whole, a level at a time, so that the loops over their items run in C.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import operator
+import types
+import zlib
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..frozen import ATOMS, UNWRAP, TypedDict, TypedList, attributes_of, class_data, is_record
+
+Shape = tuple[Any, ...]
+
+UNKNOWN: Shape = ("unknown",)
+INT64 = range(-(2**63), 2**63)
+_SCALARS = {
+    bool: "bool",
+    float: "float64",
+    complex: "complex128",
+    str: "str",
+    bytes: "bytes",
+    type(None): "None",
+    np.str_: "str",
+}
+_ARRAYS = (np.ndarray, np.memmap, np.recarray)
+_DEEPEST = 8
+_OBJECT_DEPTH = 2  # what a level of attributes costs of that depth
+
+
+class Describer:
+    """Counts its work, in items, so that the recorder can keep to a budget."""
+
+    def __init__(self) -> None:
+        self.work = 0
+
+    def one(self, value: Any) -> Shape:
+        return next(iter(self.all([value])))
+
+    def all(self, values: Sequence[Any], depth: int = 0) -> frozenset[Shape]:
+        self.work += 20 + len(values)
+        kinds = set(map(type, values))
+        found: set[Shape] = set()
+        for kind in kinds:
+            group = values if len(kinds) == 1 else [v for v in values if type(v) is kind]
+            found.update(self._group(kind, group, depth + 1))
+        return frozenset(found)
+
+    def _group(self, kind: type, values: Sequence[Any], depth: int) -> list[Shape]:
+        if kind is int:
+            fits = min(values) in INT64 and max(values) in INT64
+            return [("scalar", "int64" if fits else "bigint")]
+        if kind in _SCALARS:
+            return [("scalar", _SCALARS[kind])]
+        if issubclass(kind, np.generic):
+            return [("scalar", values[0].dtype.name)]
+        if kind in _ARRAYS:
+            forms = {(a.dtype, a.ndim, a.flags.c_contiguous) for a in values}
+            return [("array", dtype.name, ndim, plain) for dtype, ndim, plain in forms]
+        if depth > _DEEPEST:
+            return [UNKNOWN]
+        if kind in (list, TypedList):
+            items = list(chain.from_iterable(values))
+            return [("list", self.all(items, depth), kind is TypedList, _rectangular(items))]
+        if kind in (dict, TypedDict):
+            keys = self.all(list(chain.from_iterable(values)), depth)
+            items = list(chain.from_iterable(map(dict.values, values)))
+            return [("dict", keys, self.all(items, depth), kind is TypedDict)]
+        if kind is set:
+            return [("set", self.all(list(chain.from_iterable(values)), depth))]
+        if issubclass(kind, tuple):
+            return [self._tuples(values, length, depth) for length in set(map(len, values))]
+        for unwrap in UNWRAP:
+            if unwrap(values[0]) is not values[0]:
+                return list(self.all([unwrap(value) for value in values], depth))
+        return self._objects(kind, values, depth)
+
+    def _tuples(self, values: Sequence[Any], length: int, depth: int) -> Shape:
+        columns = zip(*(value for value in values if len(value) == length), strict=True)
+        return "tuple", tuple(self.all(column, depth) for column in columns)
+
+    def _objects(self, kind: type, values: Sequence[Any], depth: int) -> list[Shape]:
+        if kind is types.FunctionType:
+            names = {"numba.Dispatcher" if hasattr(f, "py_func") else "function" for f in values}
+            return [("object", name, ()) for name in names]
+        if issubclass(kind, type):
+            return [
+                self._attributes(cls, [class_data(cls) if _is_record(cls) else {}], depth)
+                for cls in set(values)
+            ]
+        if not _is_record(kind):
+            return [("object", dotted(kind), ())]
+        shared = class_data(kind)
+        return [self._attributes(kind, [shared | attributes_of(v) for v in values], depth)]
+
+    def _attributes(self, kind: type, tables: list[dict[str, Any]], depth: int) -> Shape:
+        found = [
+            (name, self.all([t[name] for t in tables if name in t], depth + _OBJECT_DEPTH - 1))
+            for name in sorted(set().union(*tables))
+        ]
+        return "object", dotted(kind), tuple(found)
+
+
+_is_record: Callable[[Any], bool] = functools.cache(is_record)
+
+
+def dotted(value: Any) -> str:
+    module = getattr(value, "__module__", None)
+    name = getattr(value, "__qualname__", type(value).__qualname__)
+    return name if module in (None, "builtins") else f"{module}.{name}"
+
+
+def _rectangular(rows: list[Any]) -> bool | None:
+    kinds = set(map(type, rows))
+    if kinds and kinds <= {list, TypedList}:
+        return len(set(map(len, rows))) == 1
+    return len({row.shape for row in rows}) == 1 if kinds == {np.ndarray} else None
+
+
+class Contents:
+    """The mutable containers in a value, as they are now."""
+
+    def __init__(self, value: Any) -> None:
+        self.repeats = False
+        self.parts: dict[int, Any] = {}
+        self.work = 0
+        pending = [value]
+        while pending:
+            part = pending.pop()
+            if id(part) in self.parts:
+                self.repeats |= isinstance(part, list | dict | set | np.ndarray)
+            elif (items := _items(part)) is not None:
+                if not isinstance(part, tuple):
+                    self.parts[id(part)] = part
+                self.work += 10 + len(items)
+                if not ATOMS.issuperset(map(type, items)):
+                    pending += items
+        self._before: list[Any] = []
+
+    def overlaps(self, other: Contents) -> bool:
+        return not self.parts.keys().isdisjoint(other.parts)
+
+    def remember(self) -> None:
+        self._before = [self._state(part) for part in self.parts.values()]
+
+    def changed(self) -> bool:
+        for before, part in zip(self._before, self.parts.values(), strict=True):
+            now = self._state(part)
+            if isinstance(now, int):
+                if now != before:
+                    return True
+            elif len(now) != len(before) or not all(map(operator.is_, now, before)):
+                return True
+        return False
+
+    def _state(self, part: Any) -> int | list[Any]:
+        if isinstance(part, np.ndarray):
+            self.work += part.nbytes // 256
+            return zlib.crc32(np.asarray(part).tobytes())
+        return _items(part) or []
+
+
+def _items(value: Any) -> list[Any] | None:
+    if isinstance(value, np.ndarray):
+        return []
+    if isinstance(value, list | tuple | set):
+        return list(value)
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if type(value) in ATOMS or inspect.isclass(value) or not _is_record(type(value)):
+        return None
+    return list(attributes_of(value).values())

@@ -1,0 +1,126 @@
+"""The conditions of a trial: seeded, with its output and warnings caught."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import random
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..compiled import native
+from ..cuda import takeover
+from ..frozen import class_path
+from ..job import job
+from ..probes import reached
+from ..recording import watching
+from . import hazards, module_data, parallel_loops
+from .outcome import Outcome, Trial
+
+FLOATING_POINT = "NumPy warns of a division by zero, an overflow or an invalid value"
+RANDOM = "Numba has a random generator of its own"
+
+_NUMPY_WARNINGS = re.compile(r"encountered|empty slice|Degrees of freedom")
+
+
+@contextlib.contextmanager
+def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        output = stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
+        errors = stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
+        caught = stack.enter_context(warnings.catch_warnings(record=True))
+        warnings.simplefilter("always")
+        stack.enter_context(np.errstate(all="warn", under="ignore"))
+        stack.enter_context(module_data.restored(trial.globals))
+        if job.mode == "compiled":
+            stack.enter_context(_as_compiled(trial))
+        else:
+            stack.enter_context(_as_python(trial, outcome))
+        random.seed(job.seed)
+        np.random.seed(job.seed)
+        yield
+    printed = output.getvalue()
+    if errors.getvalue() and "\r" not in errors.getvalue():  # a progress bar says nothing
+        printed += f"On standard error: {errors.getvalue()}"
+    for warning in caught:
+        if issubclass(warning.category, RuntimeWarning) and _is_numerical(warning):
+            outcome.hazards.add(FLOATING_POINT)
+        elif warning.category in (UserWarning, RuntimeWarning) or class_path(warning.category):
+            printed += f"{warning.category.__name__}: {warning.message}\n"
+    outcome.printed = printed.replace(job.copy, job.root)
+    outcome.races |= takeover.take_races()
+    outcome.method = takeover.take_method()
+    outcome.kernels_not_compiled = outcome.method and takeover.missing_compiler()
+    outcome.broadcast = takeover.take_broadcast()
+
+
+def _is_numerical(warning: warnings.WarningMessage) -> bool:
+    """Whether NumPy or SciPy gave it, and not the project's own call of `warn`."""
+    if warning.category is not RuntimeWarning:
+        return class_path(warning.category) is None
+    return bool(_NUMPY_WARNINGS.search(str(warning.message)))
+
+
+@contextlib.contextmanager
+def _as_compiled(trial: Trial) -> Iterator[None]:
+    import numba
+
+    native.seed(job.seed or 0)
+    native.state.known_types_only = trial.known_types_only
+    threads = numba.get_num_threads() if trial.one_thread else None
+    if threads:
+        numba.set_num_threads(1)
+    yield
+    if threads:
+        numba.set_num_threads(threads)
+
+
+@contextlib.contextmanager
+def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
+    reached.clear()
+    trail = watching.trail = watching.Trail()
+    watching.state.depth = 0
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_filling_empty_arrays(trial.filler))
+        if trial.examine_turns:
+            stack.enter_context(parallel_loops.examined(outcome.races))
+        if trial.diagnose and trial.jitter:
+            stack.enter_context(hazards.jittering(trial.diagnose, trial.jitter))
+        elif trial.diagnose:
+            stack.enter_context(hazards.noting(trial.diagnose, outcome.hazards, outcome.compared))
+        yield
+    if trial.diagnose and _drew_random_numbers():
+        outcome.hazards.add(RANDOM)
+    outcome.reached = set(reached)
+    outcome.entered, outcome.entered_from_python = trail.entered, trail.entered_from_python
+    outcome.empty_list, outcome.empty_array = trail.empty_list, trail.empty_array
+
+
+def _drew_random_numbers() -> bool:
+    untouched = np.random.RandomState(job.seed).random(), random.Random(job.seed).random()
+    return (np.random.random(), random.random()) != untouched
+
+
+@contextlib.contextmanager
+def _filling_empty_arrays(filler: int) -> Iterator[None]:
+    """Fresh memory is often zero, which would hide the use of a value that was never set."""
+
+    def filling(allocate: Any) -> Any:
+        def filled(*args: Any, **kwargs: Any) -> Any:
+            array = allocate(*args, **kwargs)
+            if array.dtype.kind in "fciub":
+                array.fill(filler == 0 if array.dtype.kind == "b" else 77 + 22 * filler)
+            return array
+
+        return filled
+
+    real = {name: getattr(np, name) for name in ("empty", "empty_like")}
+    vars(np).update({name: filling(allocate) for name, allocate in real.items()})
+    try:
+        yield
+    finally:
+        vars(np).update(real)

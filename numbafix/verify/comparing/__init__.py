@@ -1,0 +1,1 @@
+"""Runs one call on each side, and tells whether they agree."""

@@ -1,0 +1,289 @@
+"""Judges one example: the sides agree, or differ, or it is no evidence either way."""
+
+import itertools
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from numbers import Integral
+from typing import Any
+
+from numbafix.runtime.job import Key, Sample
+from numbafix.runtime.trials import hazards
+from numbafix.runtime.trials.conditions import FLOATING_POINT
+from numbafix.runtime.trials.converting import Conversion
+from numbafix.runtime.trials.outcome import Error, Outcome, Trial
+from numbafix.verify.comparing.printed import compare_text
+from numbafix.verify.comparing.processes import Side
+from numbafix.verify.comparing.values import MISSING, Comparison, Difference, Tolerance
+from numbafix.verify.inputs import launches
+
+ROUNDING = "the original's own result depends on rounding"
+UNSET = "the original reads memory that `np.empty` left unset"
+THREADS = "the original's parallel loop depends on the order of its turns"
+ALIASED = "Numba does not guard against arrays that overlap"
+EMPTY = "Numba raises for an empty array"
+NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
+NO_EMPTY_ARRAYS = "no array is made from an empty list, which gives it another type"
+
+# These part the rewrite from the original even where both run as Python.
+_DECISIVE = frozenset({FLOATING_POINT, hazards.OVERFLOW})
+_SAME = "replaced("  # starts the conversion of an object that keeps its class
+_EMULATION = 200  # how much slower a kernel can get when its arrays become watched device memory
+_AMPLIFICATION = 300  # how far a difference may exceed what moving the last digits causes
+
+
+@dataclass(frozen=True)
+class Base:
+    """A call of the original from which examples are made, and how the rewrite is given it."""
+
+    sample: Sample
+    conversion: Conversion | None = None
+    untracked: frozenset[str] = frozenset()  # arguments of which the rewrite gets only a digest
+    limits: launches.Limits = launches.Limits()  # noqa: RUF009
+
+    @property
+    def converted(self) -> set[str]:
+        """The parameters, and attributes, that the rewrite is given in another form."""
+        given = self.conversion.arguments if self.conversion else {}
+        changed = {n for n, e in given.items() if e.source != n and not e.source.startswith(_SAME)}
+        return changed | self.converted_attributes
+
+    @property
+    def converted_attributes(self) -> set[str]:
+        given = self.conversion.arguments.values() if self.conversion else ()
+        sources = (e.source for e in given if e.source.startswith(_SAME))
+        return {name for source in sources for name in re.findall(r", (\w+)=", source)} - {"dtype"}
+
+
+@dataclass(frozen=True)
+class Example:
+    base: Base
+    calls: tuple[dict[str, Any], ...]
+    recorded: bool = False
+    oddities: frozenset[str] = frozenset()  # ways in which Numba is known to treat it otherwise
+    huge: bool = False
+    empty: bool = False  # an array is
+    empty_list: bool = False  # a list is, that was not in the recorded call
+    in_place: bool = False
+
+
+class Finding(Enum):
+    AGREE = auto()
+    REJECTED = auto()  # by the original
+    OUTSIDE = auto()  # the precondition
+    NUMBA = auto()  # a difference that is Numba's own, or that of floating point
+    UNCOMPILED = auto()
+    DIFFER = auto()
+
+
+@dataclass
+class Judgement:
+    finding: Finding
+    example: Example
+    original: Outcome
+    rewrite: Outcome = field(default_factory=Outcome)
+    plain: Outcome | None = None  # if it agrees too, so that its lines count
+    comparison: Comparison | None = None
+    plain_comparison: Comparison | None = None
+    difference: Difference | None = None
+    why: str = ""
+    entered: set[Key] = field(default_factory=set)  # the rewrite's jitted functions
+
+
+@dataclass
+class Judge:
+    original: Side
+    plain: Side
+    compiled: Side
+    old_key: Key
+    new_key: Key
+    tolerance: Tolerance
+    parallel: bool = False  # whether the original is
+    globals: dict[str, Key] = field(default_factory=dict)  # those to compare, by label
+    threaded: Collection[Key] = ()  # the rewrite's parallel functions, where they may be new
+
+    def reset(self) -> None:
+        for side in (self.original, self.plain, self.compiled):
+            side.reset()
+
+    def trials(self, example: Example, seconds: float) -> tuple[Trial, Trial]:
+        calls = list(example.calls)
+        old = Trial(
+            self.old_key, calls, seconds=seconds, in_place=example.in_place, globals=self.globals
+        )
+        return old, replace(old, key=self.new_key, conversion=example.base.conversion)
+
+    def judge(self, example: Example, seconds: float) -> Judgement:
+        old, new = self.trials(example, seconds)
+        original = self.original.run(old)
+        if original.error and not original.error.deliberate:
+            return Judgement(Finding.REJECTED, example, original)
+        original.empty_list |= example.empty_list
+        new.known_types_only = original.empty_list and not example.recorded
+        emulated = original.method and example.recorded
+        new.seconds = 2 + (_EMULATION if emulated else 20) * original.elapsed
+        waiting = self.compiled.begin(new)
+        plain = self.plain.run(replace(new, seconds=new.seconds / 2))
+        result = Judgement(Finding.AGREE, example, original, waiting(), entered=plain.entered)
+        result.comparison, result.plain_comparison = (Comparison(self.tolerance) for _ in "ab")
+        result.difference = differences(result.comparison, original, result.rewrite)
+        plain_difference = differences(result.plain_comparison, original, plain)
+        if plain_difference is None:
+            result.plain = plain
+        if result.difference is not None:
+            result.finding, result.why = self._explain(result, old, new)
+        elif plain_difference is not None and self._is_lucky(plain, new):
+            result.rewrite, result.difference = plain, plain_difference
+            result.finding, result.why = self._explain(result, old, new)
+            if result.finding is Finding.DIFFER:
+                result.why = "as plain Python; compiled, it agrees by chance"
+        elif result.plain and not example.oddities and plain.entered.intersection(self.threaded):
+            self._judge_turns(result, old, new)
+        return result
+
+    def _judge_turns(self, result: Judgement, old: Trial, new: Trial) -> None:
+        """Compiled, a race seldom shows on a small input. One that the original has may stay."""
+
+        def race(side: Side, trial: Trial) -> tuple[Outcome, Difference | None]:
+            outcome = side.run(replace(trial, examine_turns=True, seconds=2 + 5 * trial.seconds))
+            if outcome.error and outcome.error.stage == "time":
+                return outcome, None
+            return outcome, differences(Comparison(self.tolerance), result.original, outcome)
+
+        backwards, difference = race(self.plain, new)
+        if difference is None or (self.parallel and race(self.original, old)[1]):
+            return
+        result.rewrite, result.difference = backwards, difference
+        result.finding, result.why = (
+            (Finding.DIFFER, "") if backwards.races else self._explain(result, old, new)
+        )
+        if result.finding is Finding.DIFFER:
+            result.why = "when the turns of its parallel loop run in another order"
+
+    def _is_lucky(self, plain: Outcome, new: Trial) -> bool:
+        """Whether the rewrite reads out of bounds or unset memory, unnoticed when compiled."""
+        if plain.races or (plain.error and plain.error.kind == "IndexError"):
+            return True
+        again = self.plain.run(replace(new, filler=1))
+        return not plain.error and differences(Comparison(self.tolerance), plain, again) is not None
+
+    def _explain(self, result: Judgement, old: Trial, new: Trial) -> tuple[Finding, str]:
+        example, error = result.example, result.rewrite.error
+        if error is not None and (verdict := _inconclusive(result, error)):
+            return verdict
+        if result.original.method and ALIASED in example.oddities:
+            return Finding.OUTSIDE, launches.NO_OVERLAP
+        if result.original.broadcast and not example.recorded:
+            return Finding.OUTSIDE, launches.NO_BROADCAST
+        causes = sorted(result.original.hazards)
+        causes += sorted(example.oddities) if result.plain else []
+        if error and example.empty and result.plain and error.stage == "call":
+            causes.append(EMPTY)
+        cause = next(iter(causes), None) or next(self._diagnoses(result, old, new), None)
+        return (Finding.NUMBA, cause) if cause else (Finding.DIFFER, "")
+
+    def _diagnoses(self, result: Judgement, old: Trial, new: Trial) -> Iterator[str]:
+        """Run the original again, in ways that show whether its result was ever well defined."""
+        original, difference = result.original, result.difference
+        assert difference is not None
+        files = {self.old_key[0], *(path for path, _ in original.entered)}
+        slow = replace(old, diagnose=files, seconds=max(1.0, 20 * old.seconds))
+        watched = self.original.run(slow)
+        found = watched.hazards
+        yield from sorted(found if result.plain else found & _DECISIVE)
+        refilled = self.original.run(replace(old, filler=1, seconds=2 * old.seconds))
+        if result.plain and differences(Comparison(self.tolerance), original, refilled):
+            yield UNSET
+        if self.parallel and result.plain:
+            serial = self.compiled.run(replace(new, one_thread=True))
+            if differences(Comparison(self.tolerance), original, serial) is None:
+                yield THREADS
+        error = result.rewrite.error
+        if error and error.kind not in ("ZeroDivisionError", "IndexError", "LinAlgError"):
+            return
+        if not result.plain and self._breaks_a_tie(
+            watched, replace(new, diagnose=files), difference
+        ):
+            return
+        # A difference of a whole unit is rounding only if rounding, too, moves a result that far.
+        fine = Tolerance(min(difference.size, 1) / _AMPLIFICATION, 0)
+        for seed in (1, 2):
+            moved = self.original.run(replace(slow, jitter=seed))
+            if moved.error and moved.error.stage != "call":
+                return
+            if differences(Comparison(fine), original, moved) is not None:
+                yield ROUNDING
+
+    def _breaks_a_tie(self, original: Outcome, new: Trial, difference: Difference) -> bool:
+        """Whether both sides compare the very same floats, and still count otherwise."""
+        counted = all(isinstance(v, Integral) for v in (difference.old, difference.new))
+        operands = original.compared
+        tied = any(one == other for one, other in itertools.pairwise(operands))
+        return counted and tied and self.plain.run(new).compared == operands
+
+
+def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None:
+    example = result.example
+    if error.stage == "set-up":
+        return Finding.OUTSIDE, f"the rewrite could not be given it: {error.message}"
+    if result.original.empty_list and not example.recorded and error.stage == "compiling":
+        return Finding.OUTSIDE, NO_EMPTY_LISTS
+    rankless = result.original.empty_array and result.plain and result.plain.empty_array
+    if rankless and not example.recorded and error.stage == "compiling":
+        return Finding.OUTSIDE, NO_EMPTY_ARRAYS
+    if error.stage == "compiling":
+        return Finding.UNCOMPILED, ""
+    if result.original.error:
+        return Finding.REJECTED, ""  # by both, each in its own way
+    if example.recorded:
+        return None
+    if error.stage == "time" and result.original.method:
+        if _EMULATION * result.original.elapsed > 2:
+            return Finding.OUTSIDE, launches.SMALL
+    allocating = error.stage == "conversion" and launches.LAUNCH in example.calls[0]
+    if allocating or (example.base.limits.guessed and error.kind == "IndexError"):
+        return Finding.OUTSIDE, launches.ROOM
+    if error.kind == "AttributeError" and "object has no attribute" in error.message:
+        return Finding.OUTSIDE, "an object's attributes are set together, as in the run"
+    if example.huge and (error.kind == "MemoryError" or "too big" in error.message):
+        return Finding.OUTSIDE, "sizes fit in memory"
+    if result.original.empty_list and error.stage == "conversion":
+        return Finding.OUTSIDE, NO_EMPTY_LISTS
+    return None
+
+
+def differences(comparison: Comparison, old: Outcome, new: Outcome) -> Difference | None:
+    """The first thing in which a caller could tell two outcomes apart."""
+    return next(filter(None, _differences(comparison, old, new)), None)
+
+
+def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator[Difference | None]:
+    kinds = [side.error and (side.error.kind or side.error.stage) for side in (old, new)]
+    if kinds[0] != kinds[1] or len(old.results) != len(new.results):
+        yield Difference("the exception", old.error, new.error)
+        return
+    if old.error and new.error and old.error.message != new.error.message:
+        comparison.notes.add(f"its {old.error.kind} has another message")
+    for number, (one, other) in enumerate(zip(old.results, new.results, strict=True)):
+        yield comparison.values("result", one, other, "the second result" if number else "result")
+    for path in sorted((old.changed | new.changed) & old.state.keys()):
+        if path in new.state:
+            yield comparison.values(path, old.state[path], new.state[path])
+        elif not any(other.startswith(f"{path}.") for other in new.state):
+            yield Difference(path, old.state[path], MISSING)
+    for path in sorted(old.held.keys() & new.held.keys()):
+        if any(side.held[path] is not side.state.get(path) for side in (old, new)):
+            at = f"(the array that was {path})"
+            yield comparison.values(path, old.held[path], new.held[path], at)
+    yield compare_text(comparison, old.printed, new.printed)
+    for path in sorted(new.shared - old.shared):
+        if hasattr(old.state.get(path), "shape"):
+            yield Difference("the result's memory", "its own", f"that of {path}")
+    for path in sorted(old.shared - new.shared):
+        if path in old.changed:  # it works in place, so callers take the result for the argument
+            yield Difference("the result's memory", f"that of {path}", "its own")
+        else:
+            comparison.notes.add(f"the result is a copy, where the original's is a view of {path}")
+    for name in sorted(new.races) if not old.races else ():
+        yield Difference(f"the threads' use of {name}", "no race", new.races[name])

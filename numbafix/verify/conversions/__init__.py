@@ -1,0 +1,1 @@
+"""How the rewrite's arguments are made from the original's."""

@@ -1,0 +1,127 @@
+"""What the examples of one function have shown."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from numbafix.model import FunctionKey
+from numbafix.runtime.job import Key
+from numbafix.verify.comparing import literals
+from numbafix.verify.comparing.judge import ROUNDING, Base, Example, Finding, Judge, Judgement
+from numbafix.verify.comparing.values import Drift, Tolerance
+from numbafix.verify.inputs.variation import Variations
+from numbafix.verify.reading.changes import Change
+
+ENOUGH = 5  # generated examples, below which agreement shows too little
+_QUICK_SECONDS = 0.05
+
+
+@dataclass
+class Evidence:
+    agreed: int = 0  # distinct inputs, on which both sides gave a result
+    generated: int = 0  # how many of those no run had shown
+    tried: int = 0
+    reached: set[int] = field(default_factory=set)  # statements, of either version
+    entered: set[Key] = field(default_factory=set)
+    entered_from_python: set[Key] = field(default_factory=set)
+    largest_error: float = 0.0
+    forms: set[tuple[str, str]] = field(default_factory=set)
+    drifts: dict[Drift, Judgement] = field(default_factory=dict)
+    plain_drifts: set[Drift] = field(default_factory=set)
+    notes: set[str] = field(default_factory=set)
+    incomparable: set[str] = field(default_factory=set)
+    former_lists: set[str] = field(default_factory=set)
+    preconditions: set[str] = field(default_factory=set)
+    own_differences: Counter[str] = field(default_factory=Counter)
+    doubts: list[str] = field(default_factory=list)
+    kernels_not_compiled: str | None = None
+    rejection: str = ""  # the first thing that the original said against an input
+    failure: Judgement | None = None
+    witnesses: list[Example] = field(default_factory=list)  # a few that agreed, recorded if any did
+    longest: Judgement | None = None  # the recorded call that is best to time
+    ordinary: list[Judgement] = field(default_factory=list)  # agreed, quick, and of plain values
+
+    def add(self, judgement: Judgement) -> None:
+        self.tried += 1
+        if judgement.finding is Finding.AGREE:
+            self._add_agreement(judgement)
+        elif judgement.finding is Finding.OUTSIDE:
+            self.preconditions.add(judgement.why)
+        elif judgement.finding is Finding.NUMBA:
+            self.own_differences[judgement.why] += 1
+            if judgement.example.recorded and judgement.why != ROUNDING:
+                self.doubts.append(f"a call of the run gives another result, as {judgement.why}")
+        elif judgement.finding is Finding.REJECTED and judgement.original.error:
+            self.rejection = self.rejection or literals.failure(judgement.original.error)
+
+    def _add_agreement(self, judgement: Judgement) -> None:
+        comparison, example = judgement.comparison, judgement.example
+        assert comparison is not None and judgement.plain_comparison is not None
+        if judgement.original.error is None:
+            self.agreed += 1
+            self.generated += not example.recorded
+            if example.recorded or not self.witnesses:
+                self.witnesses.append(example)
+            slowest = self.longest.original.seconds if self.longest else -1
+            if example.recorded and judgement.original.seconds > slowest:
+                self.longest = judgement
+            odd = example.oddities or example.huge or example.empty or len(example.calls) > 1
+            if judgement.plain and not odd and judgement.original.seconds < _QUICK_SECONDS:
+                self.ordinary = sorted([*self.ordinary, judgement], key=_thoroughness)[-2:]
+        if judgement.plain is not None:
+            self.reached |= judgement.plain.reached | judgement.original.reached
+            self.entered |= judgement.plain.entered
+            self.entered_from_python |= judgement.plain.entered_from_python
+        self.largest_error = max(self.largest_error, comparison.largest_error)
+        self.forms |= comparison.forms
+        self.preconditions.update(example.base.limits.preconditions())
+        self.kernels_not_compiled = (
+            self.kernels_not_compiled or judgement.rewrite.kernels_not_compiled
+        )
+        self.notes |= comparison.notes | {judgement.rewrite.method or ""} - {""}
+        self.incomparable |= comparison.incomparable
+        self.former_lists |= comparison.former_lists
+        self.plain_drifts |= judgement.plain_comparison.drifts
+        for drift in comparison.drifts:
+            known = self.drifts.get(drift)
+            if known is None or literals.size(example.calls) < literals.size(known.example.calls):
+                self.drifts[drift] = judgement
+
+
+def _thoroughness(judgement: Judgement) -> tuple[int, int]:
+    """First the lines that it reaches, then its size, up to a point."""
+    assert judgement.plain is not None
+    sizes = (getattr(value, "size", 1) for value in judgement.example.calls[0].values())
+    return len(judgement.plain.reached), min(sum(sizes), 30)
+
+
+@dataclass
+class Examination:
+    change: Change
+    called: FunctionKey  # the name under which the rewrite is called
+    jitted: bool  # on either side
+    essential: bool  # it changed, or its data did; otherwise it is only a caller
+    evidence: Evidence = field(default_factory=Evidence)
+    obstacle: str = ""  # why it cannot be compared directly
+    tolerance: Tolerance | None = None
+    variations: Variations | None = None
+    needed: int = ENOUGH
+    judge: Judge | None = None
+    speedup: float | None = None
+    not_native: str | None = None
+
+    @property
+    def conclusive(self) -> bool:
+        """Whether it was compared on enough inputs for their agreement to count."""
+        evidence = self.evidence
+        sound = not self.obstacle and evidence.failure is None
+        return sound and evidence.agreed > 0 and evidence.generated >= self.needed
+
+    @property
+    def examples(self) -> list[Base]:
+        """Calls worth keeping as tests: the one that failed, if any, and some that agreed."""
+        failure = self.evidence.failure
+        kept = [failure.example] if failure else []
+        return [
+            replace(example.base, sample=example.base.sample._replace(arguments=example.calls[0]))
+            for example in (*kept, *self.evidence.witnesses)
+        ]

@@ -1,0 +1,132 @@
+"""The globals that a function may change, and that both sides can therefore be compared on."""
+
+import ast
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from numbafix.runtime.job import Key
+from numbafix.verify.comparing.judge import Base
+from numbafix.verify.comparing.values import Comparison, Tolerance
+from numbafix.verify.examining.runs import Runs
+from numbafix.verify.reading.changes import Change, Changes
+from numbafix.verify.reading.outline import Function, Outline, Statement
+
+_MUTATORS = frozenset(
+    {"append", "appendleft", "extend", "insert", "add", "update", "setdefault", "fill", "put"}
+    | {"pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse"}
+)
+_ONLY_READING = frozenset({"len", "range", "prange", "print", "enumerate", "zip", "min", "max"})
+
+
+@dataclass
+class SharedState:
+    places: dict[str, Key] = field(default_factory=dict)  # by the label that a difference gets
+    unsettled: dict[str, str] = field(default_factory=dict)  # why a difference shows nothing
+
+
+def shared_state(
+    changes: Changes, runs: Runs, change: Change, bases: list[Base], tolerance: Tolerance
+) -> SharedState:
+    places = {f"the global {name}": (path, name) for path, name in _places(changes, change, bases)}
+    places = {label: places[label] for label in runs.original.read(places)}
+    if not places:
+        return SharedState()
+    sides = runs.original, runs.plain, runs.compiled
+    for run in sides:
+        run.side.reset()
+    old, plain, compiled = (run.read(places) for run in sides)
+    state = SharedState()
+    for label in sorted(old.keys() & plain.keys() & compiled.keys()):
+        differ = [Comparison(tolerance).values("", old[label], s[label]) for s in (plain, compiled)]
+        if any(differ) and runs.varies(places[label]):
+            continue  # it holds times, say
+        state.places[label] = places[label]
+        ended = not any(run.ending.stopped or run.ending.failure for run in sides)
+        comparable = all(differ) and ended and type(old[label]) is type(plain[label])
+        if any(differ) and not comparable:
+            state.unsettled[label] = f"it changes {label}, which the runs left in unlike states"
+    return state
+
+
+def _places(changes: Changes, change: Change, bases: list[Base]) -> Iterator[Key]:
+    assert change.old is not None
+    before, after = _written_by(change.old, changes.old), _written_by(change.new, changes.new)
+    conversions = (base.conversion for base in bases if base.conversion)
+    passed = {(e.path, e.source) for found in conversions for e in found.arguments.values()}
+    for place in sorted(before | after):
+        one_sided = (place in before) != (place in after or place in passed)
+        if not (one_sided and (_has_moved(changes, change, place) or _is_unused(changes, place))):
+            yield place
+
+
+def _written_by(function: Function | None, files: Mapping[str, Outline]) -> set[Key]:
+    """What it and the functions that it names may write."""
+    by_name: dict[str, list[Function]] = {}
+    for file in files.values():
+        for other in file.functions.values():
+            by_name.setdefault(other.name, []).append(other)
+    reached = [function] if function else []
+    for caller in reached:
+        for name in caller.words:
+            reached += by_name.pop(name, [])
+    return {(f.key.path, name) for f in reached for name in written(f, f.statements, passing=True)}
+
+
+def _has_moved(changes: Changes, change: Change, place: Key) -> bool:
+    """Whether the write may have gone to a caller, through which it is then compared."""
+    name = change.key.qualname.rpartition(".")[2]
+    for other in changes.functions.values():
+        if other is not change and other.old and other.new and name in other.new.words:
+            if place[1] in written(other.old, other.lost) | written(other.new, other.required):
+                return True
+    return False
+
+
+def _is_unused(changes: Changes, place: Key) -> bool:
+    """Whether it is private, and no function of the rewrite names it: a buffer left behind."""
+    functions = (f for file in changes.new.values() for f in file.functions.values())
+    tops = (file.top for file in changes.new.values())
+    named = any(place[1] in f.words for f in functions) or any(place[1] in t.loaded for t in tops)
+    return place[1].startswith("_") and not named
+
+
+def written(function: Function, statements: Iterable[Statement], passing: bool = False) -> set[str]:
+    """The globals that these statements edit, also as `module.name` and `Class.name`.
+
+    With `passing`, those count too that are handed to a call.
+    """
+    edited: set[str] = set()
+    for statement in statements:
+        edited |= statement.bound & function.declared if function.node else statement.bound
+        for node in statement.head:
+            edited |= {name for part in _edited(node, passing) for name in _roots(part)}
+    # `row = TABLE[i]` and `for row in TABLE` make another name for the same data.
+    for statement in reversed(function.statements):
+        source = getattr(statement.node, "value", None) or getattr(statement.node, "iter", None)
+        if source and not isinstance(statement.node, ast.AugAssign) and statement.bound & edited:
+            edited |= _roots(source)
+    owner = function.key.qualname.rpartition(".")[0]
+    of_class = {f"{owner}.{n.partition('.')[2]}" for n in edited if n.startswith("cls.")}
+    shared = function.declared | function.globals_read if function.node else None
+    return of_class | {n for n in edited if shared is None or n.partition(".")[0] in shared}
+
+
+def _edited(node: ast.AST, passing: bool) -> Iterator[ast.expr]:
+    match node:
+        case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
+            yield node
+        case ast.AugAssign(target=target):
+            yield target
+        case ast.Call(func=ast.Attribute(value=value, attr=method)) if method in _MUTATORS:
+            yield value
+        case ast.Call(func=callee) if passing and getattr(callee, "id", "") not in _ONLY_READING:
+            yield from (*node.args, *(keyword.value for keyword in node.keywords))
+
+
+def _roots(node: ast.expr) -> set[str]:
+    """`a` and `a.b` for `a.b[0].c`."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            return {node.value.id, f"{node.value.id}.{node.attr}"}
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()

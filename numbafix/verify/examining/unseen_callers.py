@@ -1,0 +1,102 @@
+"""What a rewrite that agrees on every example may still do to callers that no run showed."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from numbafix.analysis.calls import CallSite
+from numbafix.analysis.project import place
+from numbafix.model import FunctionKey
+from numbafix.verify.comparing.judge import Finding
+from numbafix.verify.concluding.constants import changed_constants
+from numbafix.verify.examining.evidence import Examination
+from numbafix.verify.examining.other_types import Generality
+from numbafix.verify.examining.runs import Runs
+from numbafix.verify.reading import callers
+from numbafix.verify.reading.changes import Change, Changes
+from numbafix.verify.verdicts import MODULE
+
+
+class Exposure:
+    def __init__(self, changes: Changes, runs: Runs, examination: Examination) -> None:
+        assert examination.judge is not None and examination.change.old is not None
+        self.changes, self.runs, self.old = changes, runs, examination.change.old
+        self.change, self.evidence = examination.change, examination.evidence
+        self.jitted = examination.jitted
+        examples = [judgement.example for judgement in self.evidence.ordinary]
+        self.generality = Generality(examination.judge, examples)
+
+    def doubts(self) -> Iterator[str]:
+        yield from self._former_arguments()
+        if not self.jitted:
+            return
+        yield from self.generality.with_integers()
+        yield from self.generality.in_another_layout()
+        if self._has_new_signature():
+            yield from self.generality.past_its_signature()
+        if account := next(self.generality.with_fractions(), None):
+            if self.changes.is_exported(self.old) or self._unrun:
+                yield account
+            else:
+                self.evidence.notes.add(f"{account}; no call of the run does that")
+
+    @cached_property
+    def _unrun(self) -> list[CallSite]:
+        reached = self.runs.plain.reached | self.evidence.reached
+        return list(callers.unrun(self.changes, self.change, reached))
+
+    def _former_arguments(self) -> Iterator[str]:
+        """The calls that ran convert an argument. Others may not, so it has to do without."""
+        for example in self.evidence.witnesses[:1]:
+            base = example.base
+            names = (base.converted - base.converted_attributes) & base.sample.arguments.keys()
+            if names and (user := self._unconverting(names)):
+                found = self.generality.unconverted(example)
+                if found.finding in (Finding.DIFFER, Finding.UNCOMPILED):
+                    if not (found.plain and self.runs.failed_before(self.old.key)):
+                        yield f"it no longer takes `{min(names)}` in its old form, and {user}"
+
+    def _unconverting(self, names: set[str]) -> str | None:
+        for site in self._unrun:
+            if not callers.passes_converted(self.changes, site, names):
+                return f"the call at {place(site.call)} was neither changed nor run"
+        return "it is public" if self.changes.is_exported(self.old) else None
+
+    def _has_new_signature(self) -> bool:
+        """Its own may have changed. One that it calls counts if that had none."""
+
+        def declared(options: dict[FunctionKey, dict[str, str]], key: FunctionKey) -> str | None:
+            text = options.get(key, {}).get("signature")
+            return None if text in ("()", "[]") else text
+
+        before, after = self.runs.original.options, self.runs.plain.options
+        own = declared(after, self.change.key)
+        entered = map(FunctionKey._make, self.evidence.entered)
+        return own not in (None, declared(before, self.old.key)) or any(
+            declared(after, key) and not declared(before, key) for key in entered
+        )
+
+
+def former_lists(
+    changes: Changes, runs: Runs, change: Change, examination: Examination | None, tested: set[int]
+) -> Iterator[str]:
+    """Code that was neither changed nor run, and treats as a list what no longer is one."""
+    for word, subject in _no_longer_lists(changes, runs, change, examination):
+        for where in callers.used_as_list(changes, word, tested | runs.plain.reached):
+            yield f"{subject} is no longer a list, and {where}, which was not run, needs one"
+
+
+def _no_longer_lists(
+    changes: Changes, runs: Runs, change: Change, examination: Examination | None
+) -> Iterator[tuple[str, str]]:
+    if examination and change.new:
+        evidence = examination.evidence
+        if "result" in evidence.former_lists:
+            yield change.new.name, "its result"
+        names = {n for example in evidence.witnesses for n in example.base.converted_attributes}
+        yield from ((name, f"the attribute `{name}`") for name in sorted(names))
+    elif change.key.qualname == MODULE:
+        places = {name: (change.key.path, name) for name in changed_constants(changes, change)}
+        before, after = runs.original.read(places), runs.plain.read(places)
+        for name in sorted(before.keys() & after.keys()):
+            if isinstance(before[name], list) and not isinstance(after[name], list):
+                yield name.rpartition(".")[2], f"`{name}`"

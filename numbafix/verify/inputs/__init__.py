@@ -1,0 +1,1 @@
+"""The calls on which a function is tried."""

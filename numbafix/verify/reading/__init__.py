@@ -1,0 +1,1 @@
+"""What the two texts show, before anything runs."""

@@ -1,0 +1,139 @@
+"""Differences that the source shows, and that no example could: nothing varies or observes them."""
+
+import ast
+import itertools
+import re
+from collections.abc import Iterator
+
+from numbafix.verify.concluding.constants import other_literals
+from numbafix.verify.examining.shared_state import written
+from numbafix.verify.reading import callers
+from numbafix.verify.reading.changes import Change, Changes
+from numbafix.verify.reading.outline import Function, Outline
+
+
+def suspicions(changes: Changes, change: Change) -> Iterator[str]:
+    old, new, path = change.old, change.new, change.key.path
+    if new and new.looks_jitted and change.edited:
+        yield from _frozen_globals(changes, new)
+    if old is None or not change.edited:
+        return
+    if new is None or old.key != new.key:
+        yield from _gone(changes, old)
+    if new is None:
+        return
+    yield from other_literals(old, new)
+    defined = old.declared if old.node else changes.old[path].names
+    for name in sorted(defined - changes.old[path].functions.keys()):
+        yield from callers.still_used(changes, path, name)
+    if old.node is None:
+        yield from _other_bases(old, new)
+    else:
+        tests = sorted(new.words & {"isnan", "isinf", "isfinite"})
+        if tests and _is_fast(new) and not _is_fast(old):
+            yield f"it calls `{tests[0]}`, which its new `fastmath` lets Numba leave out"
+        yield from _lost_globals(changes, old, new)
+        if not old.bare_jit and leaves_loops_to_python(old, new):
+            yield "it has lost its decorator, and all its loops run as plain Python"
+        if old.key == new.key and _interface(old) != _interface(new):
+            yield from callers.misfits(changes, old, new)
+            if changes.is_exported(old):
+                yield from itertools.islice(_other_interface(old, new), 1)
+
+
+def _gone(changes: Changes, old: Function) -> Iterator[str]:
+    if old.key.qualname == old.name:
+        yield from callers.still_used(changes, old.key.path, old.name)
+    elif not old.is_nested:
+        yield from callers.still_called(changes, old)
+        yield from callers.now_inherited(changes, old)
+
+
+def _other_bases(old: Function, new: Function) -> Iterator[str]:
+    before, after = (
+        {
+            node.name: [name for name in map(ast.unparse, node.bases) if name != "object"]
+            for node in top.nodes
+            if isinstance(node, ast.ClassDef)
+        }
+        for top in (old, new)
+    )
+    for name in sorted(before.keys() & after.keys()):
+        if before[name] != after[name]:
+            yield f"the class `{name}` has other bases"
+
+
+def _frozen_globals(changes: Changes, new: Function) -> Iterator[str]:
+    """Numba reads a global once. Examples cannot tell, since none changes it."""
+    before, file = changes.old[new.key.path], changes.new[new.key.path]
+    frozen_before = {name for f in before.all if f.looks_jitted for name in f.globals_read}
+    for name in sorted(new.globals_read & _data(file) - frozen_before):
+        for writer in file.functions.values():
+            if name in written(writer, writer.statements):
+                yield f"it is compiled with one value of `{name}`, which `{writer.name}` changes"
+
+
+def _data(file: Outline) -> set[str]:
+    assignments = (s for s in file.top.statements if isinstance(s.node, ast.Assign | ast.AnnAssign))
+    declared = (function.declared for function in file.functions.values())
+    return {name for statement in assignments for name in statement.bound}.union(*declared)
+
+
+def _is_fast(function: Function) -> bool:
+    return any(re.search(r"fastmath=(?!False)", text) for text in function.decorators)
+
+
+def _lost_globals(changes: Changes, old: Function, new: Function) -> Iterator[str]:
+    """Shared state that the function has stopped reading or writing, and is not handed either."""
+    file = changes.new[new.key.path]
+    others = [f for f in file.functions.values() if f is not new]
+    edited = written(old, old.statements)
+    for name in sorted(_data(file) & (old.globals_read | edited) - new.free_names - new.declared):
+        if _is_handed(changes, name, new):
+            continue
+        readers = (f for f in (*others, file.top) if name in f.globals_read)
+        if name in edited and (reader := next(readers, None)):
+            yield f"it no longer writes to `{name}`, which `{reader.key.qualname}` reads"
+        elif writer := next((f for f in others if name in written(f, f.statements)), None):
+            yield f"it no longer reads `{name}`, which `{writer.key.qualname}` changes"
+
+
+def _is_handed(changes: Changes, name: str, function: Function) -> bool:
+    """Whether changed code may do for the function what it did itself with this global."""
+    for change in changes.functions.values():
+        if change.edited and change.new and name in change.new.loaded | change.new.declared:
+            if change.new.node or any(function.name in s.names for s in change.required):
+                return True
+    return False
+
+
+def leaves_loops_to_python(old: Function, new: Function) -> bool:
+    """Calling some compiled helper does not make up for a decorator that was dropped."""
+    before, after = (
+        {ast.dump(s.node) for s in f.statements if isinstance(s.node, ast.For | ast.While)}
+        for f in (old, new)
+    )
+    return old.looks_jitted and not new.decorators and bool(before) and before <= after
+
+
+def _interface(function: Function) -> tuple[list[str], list[str], list[str]]:
+    assert function.node is not None
+    by_keyword = [parameter.arg for parameter in function.node.args.kwonlyargs]
+    return function.parameters, sorted(function.defaults), by_keyword
+
+
+def _other_interface(old: Function, new: Function) -> Iterator[str]:
+    """What callers outside the project rely on."""
+    assert old.node is not None and new.node is not None
+    before, after = old.node.args, new.node.args
+    if after.vararg or after.kwarg:
+        return
+    for parameter in (*before.args, *before.kwonlyargs):
+        if parameter.arg not in (*new.parameters, "self", "cls"):
+            yield f"it is public, and no longer takes the keyword `{parameter.arg}`"
+    needed = (n for n in new.parameters if n not in (*new.defaults, "self", "cls"))
+    for name in (n for n in needed if n in old.defaults or n not in old.parameters):
+        yield f"it is public, and now needs the argument `{name}`"
+    one, other = ([p.arg for p in a.args if p.arg not in ("self", "cls")] for a in (before, after))
+    if one != other[: len(one)]:
+        yield "it is public, and takes its arguments in another order"
