@@ -1,6 +1,7 @@
 """Whether running some code can be noticed other than by its value."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
@@ -21,13 +22,11 @@ _PURE_BUILTINS = frozenset(
     """abs all any bool complex dict divmod enumerate float frozenset int isinstance len list
     max min ord chr pow range repr reversed round set sorted str sum tuple type zip""".split()
 )
-_IMPURE_NUMPY = (
-    "numpy.random",
-    "numpy.save",
-    "numpy.load",
-    "numpy.put",
-    "numpy.copyto",
-    "numpy.fill_",
+_IMPURE_NUMPY = re.compile(
+    r"numpy\.(random|save|load|put|place|copyto|fill_|\w+\.at$)|numba\..*\.atomic\."
+)
+_BINARY_UFUNCS = frozenset(
+    f"numpy.{name}" for name in "add subtract multiply divide power maximum minimum dot".split()
 )
 
 
@@ -72,12 +71,8 @@ def _of_call(project: Project, call: ast.Call, active: tuple[Function, ...]) -> 
         pure = library in ("math", "cmath", "numpy", "numba") or (
             library == "builtins" and rest in _PURE_BUILTINS
         )
-        if (
-            not pure
-            or name.startswith(_IMPURE_NUMPY)
-            or ".atomic." in name
-            or tree.argument(call, None, "out")
-        ):
+        output = tree.argument(call, 2 if name in _BINARY_UFUNCS else None, "out")
+        if not pure or output or _IMPURE_NUMPY.match(name):
             yield call
     elif sites := project.calls.targets(call):
         for site in sites:
