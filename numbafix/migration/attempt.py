@@ -50,13 +50,16 @@ def results_of(job: Job, attempt: Attempt) -> Results:
         ],
         guided=attempt.guided,
         interpreted=sorted(attempt.interpreted),
-        run_failure=_advised(failure, job) if failure else next(iter(elsewhere), None),
+        run_failure=_advised(failure, job, attempt) if failure else next(iter(elsewhere), None),
         notes=[*attempt.observations.notes, *silenced, *_unreached(job, attempt)],
     )
 
 
-def _advised(failure: str, job: Job) -> str:
-    if "ModuleNotFoundError" in failure:
+def _advised(failure: str, job: Job, attempt: Attempt) -> str:
+    # Only the plain run gets back the names that NumPy and Numba have removed.
+    if "run under Numba" in failure and any(f.severity != Severity.HINT for f in attempt.remaining):
+        advice = "A finding above is the likely cause. What comes after it was not compiled."
+    elif "ModuleNotFoundError" in failure:
         advice = f"It ran with {job.python}. Install the module there, or give --python."
     else:
         advice = "Whatever comes after that was not seen. Mend the command, and try again."

@@ -88,6 +88,11 @@ def test_a_command_that_fails_or_reaches_nothing_is_said_to():
     assert "never reached" in numbafix("check", "--run", "idle.py").out
 
 
+def test_a_command_that_stops_at_a_removed_name_is_not_blamed():
+    write({"main.py": FIXED + "import numpy as np\nprint(np.NaN)\n"})
+    assert "A finding above is the likely cause" in numbafix("check", *RUN).out
+
+
 def test_a_fix_after_which_the_command_fails_is_withheld_and_the_others_are_kept():
     # No rule can foresee a program that reads its own source.
     picky = BROKEN + "assert '@staticmethod\\n    def' in open(__file__).read()\n"
