@@ -146,6 +146,8 @@ def copy_rows(call: ast.Call, patch: Patch) -> None:
     kind = patch.project.type_of(rows)
     dtype, rank = as_array(kind)
     given = tree.argument(call, 1, "dtype")
+    if len(call.args) + len(call.keywords) > 1 + bool(given):
+        raise Decline("it has options that the helper lacks")
     stacked = rank is not None and rank > 2 and isinstance(item_of(kind), Array)
     if rank != 2 and not stacked:
         raise Decline("the rows are not known to be flat")

@@ -4,11 +4,11 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import typed_nodes
-from numbafix.analysis.containers.usage import Does, usage_of
+from numbafix.analysis.containers.usage import Does, Use, usage_of
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import function_of
+from numbafix.analysis.scopes import Function, function_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
@@ -69,27 +69,42 @@ def to_dict(call: ast.Call, patch: Patch) -> None:
         raise Decline("it does not start empty, with 0, 0.0 or [] as its default")
     usage, function = usage_of(project, [call], 1), function_of(call)
     for use in usage.uses:
-        if use.does not in PLAIN or (counts and getattr(use.holder, "attr", "") == "update"):
+        if use.does not in PLAIN or (counts and is_counting(use)):
             raise Decline("it is used as more than a table", use.node)
     if function and usage.doing(Does.RETURN):
-        returned = usage_of(project, [site.call for site in project.calls.to(function)], 1)
-        for use in returned.uses:
-            if isinstance(use.holder, ast.Subscript) or use.does is Does.ESCAPE:
-                raise Decline("a caller may rely on the default", use.node)
-        if reason := project.hidden_callers(function):
-            raise Decline(f"callers may rely on the default, since {reason}")
+        require_plain_callers(project, function, counts=counts)
     lookups = [use.holder for use in usage.uses if isinstance(use.holder, ast.Subscript)]
     for lookup in sorted(lookups, key=tree.end):
         if isinstance(lookup.ctx, ast.Load):
             patch.replace(lookup, read(patch, lookup, "get" if counts else "setdefault", default))
     for lookup in lookups:
         if isinstance(update := tree.parent(lookup), ast.AugAssign) and update.target is lookup:
-            if has_effects(project, lookup.slice) or default == "[]":
+            # A `defaultdict` has the new key by the time that the value is computed.
+            sees_key = not counts and any(
+                use.does is not Does.READ and tree.contains(update.value, use.node)
+                for use in usage.uses
+            )
+            if has_effects(project, lookup.slice) or default == "[]" or sees_key:
                 raise Decline("this update cannot be written out", update)
             sign = ast.unparse(ast.BinOp(ast.Name("a"), update.op, ast.Name("b")))[2:-2]
             value = f"{read(patch, lookup, 'get', default)} {sign} {patch.operand(update.value)}"
             patch.replace(update, f"{patch.text(lookup)} = {value}")
     patch.replace(call, "{}")
+
+
+def require_plain_callers(project: Project, function: Function, *, counts: bool) -> None:
+    if reason := project.hidden_callers(function):
+        raise Decline(f"callers may rely on the default, since {reason}")
+    for use in usage_of(project, [site.call for site in project.calls.to(function)], 1).uses:
+        lost = use.does in (Does.ESCAPE, Does.RETURN)
+        if lost or isinstance(use.holder, ast.Subscript) or (counts and is_counting(use)):
+            raise Decline("a caller may rely on the default", use.node)
+
+
+def is_counting(use: Use) -> bool:
+    """Whether a `Counter` adds up here, where a dict would overwrite or fail."""
+    arithmetic = isinstance(use.holder, ast.BinOp | ast.AugAssign)
+    return arithmetic or getattr(use.holder, "attr", "") == "update"
 
 
 def read(patch: Patch, lookup: ast.Subscript, method: str, default: str) -> str:

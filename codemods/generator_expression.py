@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
+from numbafix.analysis.containers.order import ordered_use
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
@@ -90,6 +91,7 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
             patch.replace(holder.func, patch.names.of("numpy.array", node))
             return as_list(patch, node)
         if consumer in TAKE_ALL or getattr(holder.func, "attr", "") in ("join", "extend"):
+            require_same_as_list(project, holder, node)
             as_list(patch, node)
             if consumer == "builtins.list":
                 patch.replace(holder, patch.text(holder).partition("(")[2][:-1].strip())
@@ -98,6 +100,15 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
         patch.title = AS_LIST
         return as_list(patch, node)
     raise Decline("what takes its items may take them later, or only some of them")
+
+
+def require_same_as_list(project: Project, call: ast.Call, node: ast.expr) -> None:
+    match call.func:
+        case ast.Attribute(value=grown, attr="extend"):
+            if any(tree.same(part, grown) for part in tree.find(node, type(grown))):
+                raise Decline("it reads the list while its items are added to it")
+    if project.called(call) == "builtins.set" and (use := ordered_use(project, call)):
+        raise Decline("compiled code would go through the set in another order", use)
 
 
 def eager(node: ast.ListComp, patch: Patch) -> None:

@@ -92,7 +92,7 @@ def to_constants(patch: Patch, found: PlainGlobal, fields: list[Field]) -> None:
     for field in fields:
         if field.identity not in names:
             suffix = field.wanted_name("item")
-            names[field.identity] = freeze(patch, found, 1, suffix, field.read_from(patch, "{}"))
+            names[field.identity] = freeze(patch, found, 1, suffix, field.read_from(found.name))
         patch.replace(field.node, names[field.identity])
 
 
@@ -116,7 +116,7 @@ def rebuild_inside(patch: Patch, found: PlainGlobal, mapping: DictOf, usage: Usa
         raise Decline(f"the entries of `{found.name}` differ in type")
     patch.title = f"Rebuild `{found.name}` inside the function, from a tuple of its items."
     same = value == mapping.value
-    pairs = "{}.items()" if same else "(key, float(value)) for key, value in {}.items()"
+    pairs = f"{'' if same else '(key, float(value)) for key, value in '}{found.name}.items()"
     items = freeze(patch, found, 1, "items", f"tuple({pairs})")
     for function in dict.fromkeys(filter(None, map(function_of, found.reads))):
         first = function.node.body[1 if tree.docstring_of(function.node) else 0]

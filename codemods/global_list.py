@@ -81,15 +81,13 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
         pass_as_argument(patch, found, f"`{found.name}` may change at {place(change)}")
         return
     value = tree.assigned_value(binding)
-    template = frozen_form(patch, found, form)
     frozen = str(form) if form.shape is Shape.ARRAY else "a tuple"
     if value and is_only_read_here(project, found, levels):
         patch.title = f"Make `{found.name}` {frozen}."
-        patch.replace(value, template.replace("{}", patch.item(value)))
+        patch.replace(value, frozen_form(patch, found, form, patch.item(value)))
     else:
-        name = freeze(
-            patch, found, levels, "array" if form.shape is Shape.ARRAY else "tuple", template
-        )
+        suffix = "array" if form.shape is Shape.ARRAY else "tuple"
+        name = freeze(patch, found, levels, suffix, frozen_form(patch, found, form, found.name))
         patch.title = f"Read `{name}`, a copy of `{found.name}` as {frozen}."
         for read in found.reads:
             patch.replace(read, name)
@@ -97,17 +95,19 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     list_idioms.adapt(patch, usage, ListForm(Shape.ARRAY, levels, form.item))
 
 
-def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm) -> str:
+def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm, plain: str) -> str:
     at = found.reads[0] if found.is_imported else found.bindings[0]
     if form.shape is Shape.ARRAY:
-        return form.converted(patch, "sorted({})" if isinstance(found.value, SetOf) else "{}", at)
+        return form.converted(
+            patch, f"sorted({plain})" if isinstance(found.value, SetOf) else plain, at
+        )
     if form.levels == 1:
-        return "tuple({})"
+        return f"tuple({plain})"
     dtype = number_dtype(form.item)
     if form.levels > 2 or dtype is None:
         raise Decline("its rows are not plain rows of numbers")
     row = f"{patch.names.of('numpy.array', at)}(row, dtype={numpy_dtype(patch, dtype, at)})"
-    return f"tuple({row} for row in {{}})"
+    return f"tuple({row} for row in {plain})"
 
 
 def is_only_read_here(project: Project, found: PlainGlobal, levels: int) -> bool:

@@ -8,7 +8,7 @@ from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, numpy_calls, rank_of
 from numbafix.analysis.project import Project
-from numbafix.analysis.types.algebra import kind_of, number_dtype
+from numbafix.analysis.types.algebra import is_integer, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
@@ -188,5 +188,5 @@ def require_rank(patch: Patch, node: ast.expr, ranks: tuple[int, ...]) -> int:
 
 
 def require_integer(patch: Patch, node: ast.expr) -> None:
-    if kind_of(number_dtype(patch.project.type_of(node))) != 1:
+    if not is_integer(patch.project.type_of(node)):
         raise Decline(f"`{ast.unparse(node)}` is not known to be an integer", node)

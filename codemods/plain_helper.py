@@ -100,7 +100,8 @@ def is_plain(project: Project, helper: Function, use: ast.expr) -> bool:
         return True
     decorated = any(ast.unparse(d) != "staticmethod" for d in helper.node.decorator_list)
     handed_on = any(not reaches_compiled(project, e) for e in project.calls.escapes(helper))
-    return not (decorated or handed_on or helper.in_class or "jit_module" in helper.module.words)
+    unsure = decorated or handed_on or helper.in_class
+    return not (unsure or project.may_be_compiled_whole(helper.module))
 
 
 def reaches_compiled(project: Project, use: ast.expr) -> bool:

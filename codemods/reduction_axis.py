@@ -99,8 +99,15 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
     jit = project.enclosing_jit(function_of(subject))
     if jit and jit.bare and not is_array(value):
         patch.assume(f"`{ast.unparse(subject)}` is a NumPy array, not a pandas object")
-    rank = rank_of(value)
-    if number is None or (rank == 1 and call.name not in ("sort", "argsort")):
+    rank, sorts = rank_of(value), call.name in ("sort", "argsort")
+    in_place = call.name == "sort" and call.receiver is not None
+    if in_place and (number is None or not is_statement_on_name(call)):
+        raise Decline("it does not sort a named array along an axis, in a statement of its own")
+    if sorts and number is None:
+        patch.title = "Sort the flattened array."
+        patch.replace(subject, f"{patch.operand(subject)}.ravel()")
+        text = without(patch, call, axis)
+    elif number is None or (rank == 1 and not sorts):
         if keep:
             raise Decline("all of the array is reduced, so only its number of dimensions is kept")
         if number is not None:
@@ -113,7 +120,11 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
         text = along_axis(patch, call.name, subject, number, rank, ddof)
     if keep:
         text = f"{patch.names.of('numpy.expand_dims', subject)}({text}, {number})"
-    patch.replace(call.node, text)
+    patch.replace(call.node, f"{patch.text(subject)}[:] = {text}" if in_place else text)
+
+
+def is_statement_on_name(call: NumpyCall) -> bool:
+    return isinstance(tree.parent(call.node), ast.Expr) and tree.is_simple(call.given[0])
 
 
 def without(patch: Patch, call: NumpyCall, *dropped: ast.expr | None) -> str:

@@ -69,8 +69,9 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
     if not isinstance(loop, ast.For | ast.comprehension):
         raise Decline("it is not simply looped over")
     if isinstance(subject, ast.Call) and project.called(subject) == "builtins.range":
-        if len(subject.args) > 2 or any(effects(project, subject)):
-            raise Decline("the range has a step, or its bounds have effects")
+        hidden = any(isinstance(bound, ast.Starred) for bound in subject.args)
+        if hidden or len(subject.args) not in (1, 2) or any(effects(project, subject)):
+            raise Decline("the range may have a step, or its bounds have effects")
         first = minus_one(patch, subject.args[0]) if subject.args[1:] else "-1"
         last = minus_one(patch, subject.args[-1])
         patch.title = "Count down."

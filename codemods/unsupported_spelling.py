@@ -8,7 +8,7 @@ from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
 from numbafix.analysis.project import Project
-from numbafix.analysis.types.algebra import number_dtype
+from numbafix.analysis.types.algebra import is_integer, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper, replace_operand
@@ -102,8 +102,8 @@ def clip(call: NumpyCall, patch: Patch) -> None:
     value, *bounds = call.node.args
     text = patch.item(value)
     for bound, name in zip(bounds, ("max", "min"), strict=True):
-        if tree.literal(bound) is ... and not number_dtype(patch.project.type_of(bound)):
-            # The ufuncs also take arrays as bounds.
+        if tree.literal(bound) is ... and not is_integer(patch.project.type_of(bound)):
+            # The ufuncs also take an array as a bound, and pass a NaN on.
             text = f"{patch.names.of(f'numpy.{name}imum', value)}({text}, {patch.item(bound)})"
         elif tree.literal(bound) is not None:
             text = f"{patch.names.of(f'builtins.{name}', value)}({text}, {patch.item(bound)})"

@@ -5,12 +5,14 @@ from textwrap import dedent
 
 from numbafix.analysis import tree
 from numbafix.analysis.scopes import function_of, module_of, variable_of
+from numbafix.rewrite.naming import require_builtins
 from numbafix.rewrite.patch import Patch
 
 
 def jitted_helper(patch: Patch, wanted: str, template: str, at: ast.AST) -> str:
     """Define a compiled `def __NAME__` for use at this place. It may call NumPy as `np.`."""
     code = dedent(template).strip("\n")
+    require_builtins(code, at)
     if "np." in code:
         numpy = patch.names.of("numpy", at)
         code = code.replace("np.", f"{numpy}.")

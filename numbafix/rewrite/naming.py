@@ -17,6 +17,8 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.needed_imports import NewImport, existing_spelling, import_edits
 
 _DOTTED = re.compile(r"<(\w+(?:\.\w+)+)>")
+_CALLED = re.compile(r"(?<![.\w])(\w+)\(")
+_ALSO_IN_NUMPY = ("max", "min")  # NumPy's take an axis where Python's take a second value
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins)])
 # Libraries that are imported whole, under the first of these names that is free.
 _WHOLE = {"numpy": ("np", "numpy"), "math": ("math",)}
@@ -72,8 +74,7 @@ class Namer:
         """
         library, _, rest = dotted.partition(".")
         if library == "builtins":
-            if scope_of(at).lookup(rest) is not None:
-                raise Decline(f"the builtin `{rest}` is hidden by another `{rest}`", at)
+            _require_builtin(rest, scope_of(at), at)
             return rest
         if spelled := existing_spelling(self._project, dotted, at):
             return spelled
@@ -117,6 +118,7 @@ class Namer:
         """Like `define`, and each `<numpy.zeros>` in the template is spelled and imported."""
         home = _helper_home(tree.top_statement(at))
         code = _DOTTED.sub(lambda match: self.of(match[1], home), template.lstrip("\n"))
+        require_builtins(code, at)
         return self.define(wanted, code, at, home)
 
     def import_edits(self) -> Iterator[Edit]:
@@ -163,6 +165,18 @@ class Namer:
             self._given.setdefault(module.scope, set()).add(name)
         self._imports[module, dotted] = NewImport(module, dotted, name, top)
         return name
+
+
+def require_builtins(code: str, at: ast.AST) -> None:
+    """Decline if a module-level helper would get something else for a builtin that it calls."""
+    for name in sorted(_RESERVED.intersection(_CALLED.findall(code))):
+        _require_builtin(name, module_of(at).scope, at)
+
+
+def _require_builtin(name: str, scope: Scope, at: ast.AST) -> None:
+    starred = {statement.module for statement in scope.module.star_imports}
+    if scope.lookup(name) or (name in _ALSO_IN_NUMPY and starred & {"numpy", "pylab"}):
+        raise Decline(f"the builtin `{name}` is hidden by another `{name}`", at)
 
 
 def _helper_home(user: ast.stmt) -> ast.stmt:

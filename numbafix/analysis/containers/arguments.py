@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
-from numbafix.analysis.certainty import always_runs
+from numbafix.analysis.certainty import always_runs, tests_before
 from numbafix.analysis.containers.annotations import refused_by_annotation
 from numbafix.analysis.cpu import cpu_functions
-from numbafix.analysis.flow import reads_of
+from numbafix.analysis.decorators import may_get_other_arguments
+from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
-from numbafix.analysis.scopes import Function, variable_of
+from numbafix.analysis.scopes import Function, function_of, variable_of
 from numbafix.values import (
     NONE,
     NOTHING,
@@ -57,7 +58,7 @@ def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Itera
         if not jit or not jit.dispatches or function.receiver:
             continue
         candidates = [p for p in function.parameters if _may_be_container(p, kind)]
-        sites = python_calls(project, function) if candidates else []
+        sites = _python_calls(project, function) if candidates else []
         for parameter in candidates:
             found = _passed(project, function, parameter, sites, kind)
             found = found or _annotated(project, function, parameter, sites)
@@ -65,8 +66,10 @@ def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Itera
                 yield found
 
 
-def python_calls(project: Project, function: Function) -> list[CallSite]:
+def _python_calls(project: Project, function: Function) -> list[CallSite]:
     """The calls that cross from the interpreter into the compiled function."""
+    if may_get_other_arguments(project, function):
+        return []
     jit = project.jit(function)
     sites = [s for s in project.calls.to(function) if s.certain and not project.is_compiled(s.call)]
     if jit and jit.application:  # `fast = njit(slow)` leaves `slow` a Python function
@@ -91,7 +94,12 @@ def _passed(
     observed = seen.from_python.get(parameter.arg, UNKNOWN) if seen else UNKNOWN
     shown = bool(options(plain_part(observed, kind)))
     given = _types_given(project, parameter, sites)
-    passing = {site: value for site, value in given if _may_pass(value, kind, shown=shown)}
+    passing = {
+        site: value
+        for site, value in given
+        if _may_pass(value, kind, shown=shown)
+        and (shown or _is_only(value, kind) or not _is_chosen_by_type(site))
+    }
     unseen = shown and _came_unseen(project, function, sites, bool(passing))
     unseen = unseen or (kind is DictOf and bool(passing) and _goes_to_library(project, function))
     if not passing and not unseen:
@@ -109,18 +117,35 @@ def _annotated(
 ) -> PlainArgument | None:
     """Where neither the callers nor a run show what comes from Python."""
     declared = refused_by_annotation(project, parameter)
-    if declared is None or project.seen(function):
+    if declared is None or project.seen(function) or may_get_other_arguments(project, function):
         return None
-    given = _types_given(project, parameter, sites)
     if sites:
-        unknown = len(given) == len(sites) and all(value == UNKNOWN for _, value in given)
+        from_outside = all(_hands_on(project, site.argument(parameter), declared) for site in sites)
     else:
-        unknown = not project.calls.to(function) and bool(project.hidden_callers(function))
-    if not unknown:
+        from_outside = _is_only_called_unseen(project, function)
+    if not from_outside:
         return None
     return PlainArgument(
         function, parameter, declared, sites, unseen=False, certain=False, annotated=True
     )
+
+
+def _hands_on(project: Project, argument: ast.expr | None, declared: Type) -> bool:
+    """Whether a caller only passes on what its own users give it, under the same annotation.
+
+    Of any other value in sight, the annotation may well be untrue.
+    """
+    if not isinstance(argument, ast.Name) or _is_sorted_by_type(argument):
+        return False
+    match reaching(argument):
+        case [ast.arg() as own] if caller := function_of(own):
+            same = refused_by_annotation(project, own) == declared
+            return same and _is_only_called_unseen(project, caller)
+    return False
+
+
+def _is_only_called_unseen(project: Project, function: Function) -> bool:
+    return not project.calls.to(function) and bool(project.hidden_callers(function))
 
 
 def _types_given(
@@ -187,7 +212,16 @@ def _rules_out(read: ast.Name, kind: type[Type]) -> bool:
 def _is_sorted_by_type(argument: ast.expr) -> bool:
     """Whether the caller tests the type of this variable, and so may have converted it."""
     variable = variable_of(argument)
-    holders = (tree.parent(read) for read in (variable.reads if variable else ()))
-    return any(
-        isinstance(h, ast.Call) and ast.unparse(h.func) in ("isinstance", "type") for h in holders
-    )
+    return any(map(_is_type_tested, variable.reads if variable else ()))
+
+
+def _is_chosen_by_type(site: CallSite) -> bool:
+    """Whether a test of one argument's type leads to the call. The others tend to be alike."""
+    passed = {variable_of(site.argument(p) or site.call) for p in site.function.parameters}
+    names = (name for test in tests_before(site.call) for name in tree.find(test, ast.Name))
+    return any(variable_of(name) in passed - {None} for name in filter(_is_type_tested, names))
+
+
+def _is_type_tested(read: ast.Name) -> bool:
+    holder = tree.parent(read)
+    return isinstance(holder, ast.Call) and ast.unparse(holder.func) in ("isinstance", "type")

@@ -72,6 +72,10 @@ def magnitude(dtype: str | None) -> str | None:
     return {"complex128": "float64", "complex64": "float32"}.get(dtype or "", dtype)
 
 
+def is_integer(value: Type) -> bool:
+    return kind_of(number_dtype(value)) == 1
+
+
 def has_fractions(value: Type) -> bool:
     """Whether one alternative is known to be a float or a complex number."""
     return any((kind_of(o.dtype) or 0) > 1 for o in options(value) if isinstance(o, Scalar))

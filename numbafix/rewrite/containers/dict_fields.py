@@ -31,7 +31,7 @@ class Field:
         arguments = self.node.args[1:] if isinstance(self.node, ast.Call) else None
         return self.key, arguments if arguments is None else tuple(map(ast.dump, arguments))
 
-    def read_from(self, patch: Patch, mapping: str) -> str:
+    def read_from(self, mapping: str) -> str:
         if self.key is ...:
             return f"tuple({mapping}.values())"
         container = self.node.func if isinstance(self.node, ast.Call) else self.node
@@ -136,7 +136,7 @@ def pass_fields(patch: Patch, found: PlainArgument, usage: Usage) -> None:
     for parameter, plan in plans.items():
         names = list(plan.names.values())
         if parameter is found.parameter and found.unseen:
-            reads = [field.read_from(patch, parameter.arg) for field in plan.fields]
+            reads = [field.read_from(parameter.arg) for field in plan.fields]
             wrap_function(patch, plan.function, {parameter.arg: reads})
         else:
             for site in patch.project.calls.to(plan.function):
@@ -216,7 +216,7 @@ def _expand(patch: Patch, site: CallSite, plan: _Plan, plans: dict[ast.arg, _Pla
             if tree.is_simple(argument)
             else hoist(patch, argument, plan.parameter.arg)
         )
-        values = [field.read_from(patch, mapping) for field in plan.fields]
+        values = [field.read_from(mapping) for field in plan.fields]
     position = written_arguments(site.call).index(argument)
     if argument not in site.call.args:
         values = [

@@ -48,7 +48,7 @@ def _obstacle_to_argument(project: Project, function: Function) -> str | None:
 
 
 def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: str) -> str:
-    """Define a constant beside the global, once that is complete. `value` has `{}` for its name."""
+    """Define a constant beside the global, once that is complete, and give its name."""
     project, binding = patch.project, found.bindings[0]
     usage = usage_of(project, found.bindings, levels)
     for lost in _handed_on(project, usage):
@@ -57,9 +57,7 @@ def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: st
     if name[: -len(suffix)].isupper():
         name = name.upper()
     if found.is_imported:
-        return patch.names.define(
-            name, "__NAME__ = " + value.replace("{}", found.name), found.reads[0]
-        )
+        return patch.names.define(name, f"__NAME__ = {value}", found.reads[0])
     if isinstance(binding, ast.arg):
         raise Decline(f"`{found.name}` is a parameter of the enclosing function", binding)
     last = max(
@@ -67,7 +65,7 @@ def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: st
         key=tree.start,
     )
     name = patch.names.fresh(name, binding)
-    patch.after(last, f"{name} = {value.replace('{}', found.name)}")
+    patch.after(last, f"{name} = {value}")
     return name
 
 

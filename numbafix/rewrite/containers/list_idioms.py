@@ -281,8 +281,13 @@ def _to_list(node: ast.AST, patch: Patch) -> None:
 
 
 def _test_length(node: ast.expr, patch: Patch) -> None:
-    holder = tree.parent(node)
-    if isinstance(holder, ast.UnaryOp):
-        patch.replace(holder, f"len({patch.text(node)}) == 0")
-    else:
-        patch.wrap(node, "len(", ") > 0")
+    holder, text = tree.parent(node), patch.text(node)
+    negated = isinstance(holder, ast.UnaryOp)
+    tested = holder if negated else node
+    test = f"len({text}) == 0" if negated else f"len({text}) > 0"
+    if NONE in options(patch.project.type_of(node)):
+        if not tree.is_simple(node):
+            raise Decline("it may be None, and would be computed twice to test that", node)
+        test = f"{text} is None or {test}" if negated else f"{text} is not None and {test}"
+        test = f"({test})" if isinstance(tree.parent(tested), ast.BoolOp | ast.UnaryOp) else test
+    patch.replace(tested, test)

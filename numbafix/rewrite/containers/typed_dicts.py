@@ -33,15 +33,19 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     key, value = storable(mapping.key), storable(mapping.value)
     if key is None or value is None:
         raise Decline(f"`{name}` is a {mapping}, and a typed dict needs one known type for each")
-    for use in usage.doing(Does.READ, Does.SEARCH) if key == INT else ():
-        if (asked := _key_asked_for(use)) and has_fractions(usage.project.type_of(asked)):
-            raise Decline(f"`{name}` has integer keys, and is searched for a float", asked)
+    _require_fitting_keys(key, name, usage)
     kinds = {kind_of(o.dtype) for o in options(mapping.value) if isinstance(o, Scalar)}
     if len(kinds) > 1 and has_fractions(mapping.value) and (index := usage.index_use()):
         raise Decline(
             f"`{name}` mixes integers with floats, and a value is needed as an integer", index
         )
     return key, value
+
+
+def _require_fitting_keys(key: Type, name: str, usage: Usage) -> None:
+    for use in usage.doing(Does.READ, Does.SEARCH) if key == INT else ():
+        if (asked := _key_asked_for(use)) and has_fractions(usage.project.type_of(asked)):
+            raise Decline(f"`{name}` has integer keys, and is searched for a float", asked)
 
 
 def _key_asked_for(use: Use) -> ast.expr | None:
@@ -83,6 +87,7 @@ def set_converter(patch: Patch, item: Type, name: str, usage: Usage) -> Converte
     if key is None:
         raise Decline(f"what `{name}` holds has no one known type")
     _require(usage, (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS, Does.CONSUME), name)
+    _require_fitting_keys(key, name, usage)
 
     def convert(plain: str, at: ast.AST) -> str:
         return _typed_dict(patch, f"dict.fromkeys({plain}, True)", key, Scalar("bool"), at)

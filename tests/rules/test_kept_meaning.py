@@ -1,0 +1,56 @@
+"""Cases in which a rule's usual rewrite would compute something else."""
+
+import pytest
+from programs import assert_declined, assert_fixed, check
+from snippets import kernel
+
+COUNTING = "c = Counter()\nfor v in k:\n    c[v] += 1\nreturn c"
+COUNTED = "c = f(0, np.array([1, 1]), 0, 0)\n"
+COLLECTIONS = "from collections import Counter, defaultdict"
+
+
+@pytest.mark.parametrize(
+    ("body", "above"),
+    [
+        ("b = -a\nb.sort(axis=0)\nreturn b, np.sort(-k, axis=None), (-a).argsort(axis=None)", ""),
+        ("return np.clip(x, np.nan, 1.0), np.clip(x, 0, n)", ""),
+        ("return TABLE['a{}']", "TABLE = {'a{}': 1}"),
+    ],
+)
+def test_fixed(body, above):
+    assert_fixed(kernel(body, above=above))
+
+
+@pytest.mark.parametrize(
+    ("body", "above", "reason"),
+    [
+        ("a[1:].sort(axis=0)", "", "a named array"),
+        ("out = [9]\nout.extend(v % 3 for v in k if v % 3 not in out)", "", "reads the list"),
+        ("return list(set(-v for v in range(9)))", "", "another order"),
+        ("return np.clip(x, 0.0, 1.0)", "from numpy import *", "`max` is hidden"),
+        ("return np.var(k, ddof=1)", "max = 3", "`max` is hidden"),
+        ("for i in reversed(range(*a.shape)):\n    print(i)", "", "may have a step"),
+        ("return np.array([a[i] for i in range(n)], ndmin=3)", "", "options"),
+        ("d = defaultdict(int)\nd[n] += len(d)\nreturn d[n]", COLLECTIONS, "this update"),
+    ],
+)
+def test_declined(body, above, reason):
+    assert_declined(kernel(body, above=above), reason)
+
+
+@pytest.mark.parametrize("use", ["print(len(c + c))", "c.update({1: 5})"])
+def test_counter_that_a_caller_counts_with(use):
+    assert_declined(kernel(COUNTING, above=COLLECTIONS, below=COUNTED + use), "a caller may rely")
+
+
+def test_helper_in_a_module_that_is_compiled_by_reflection():
+    library = kernel("return twice(x)", above="def twice(v):\n    return 2 * v", below="")
+    compiler = """
+    import lib
+    from numba import njit
+
+    for name in ["twice"]:
+        setattr(lib, name, njit(getattr(lib, name)))
+    """
+    assert check({"lib.py": library})
+    assert not check({"lib.py": library, "main.py": compiler})
