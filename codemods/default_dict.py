@@ -32,7 +32,6 @@ EXAMPLE = Example(
     print(distinct_rests(20))
     """,
     """
-    from collections import defaultdict
     from numba import njit, types
     from numba.typed import Dict
 

@@ -35,7 +35,6 @@ EXAMPLE = Example(
     print(steps(1, 20))
     """,
     """
-    from collections import deque
     from numba import njit
 
     @njit

@@ -131,11 +131,6 @@ def start_of_gap(statement: ast.stmt, limit: int = 0) -> int:
     return number
 
 
-def merged(names: list[str], added: list[str]) -> list[str]:
-    """More imported names: in order if the others are, else at the end."""
-    return sorted(names + added) if names == sorted(names) else names + added
-
-
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 

@@ -11,6 +11,7 @@ from numbafix.analysis import tree
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Scope, module_of, scope_of, variable_of
+from numbafix.analysis.unused_imports import bound_name, is_dispensable
 from numbafix.model import Edit
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
@@ -76,8 +77,9 @@ class Namer:
         if library == "builtins":
             _require_builtin(rest, scope_of(at), at)
             return rest
-        if spelled := existing_spelling(self._project, dotted, at):
-            return spelled
+        if existing := existing_spelling(self._project, dotted, at):
+            self.claim_import(existing[1])
+            return existing[0]
         parts = dotted.split(".")
         if library in _WHOLE:
             size = 1
@@ -120,6 +122,13 @@ class Namer:
         code = _DOTTED.sub(lambda match: self.of(match[1], home), template.lstrip("\n"))
         require_builtins(code, at)
         return self.define(wanted, code, at, home)
+
+    def claim_import(self, alias: ast.alias) -> None:
+        """Keep a fix that needs an import, and one that may drop it, in separate passes."""
+        # All that a run refused lose their `@jit` in one pass, and no fix writes a new one.
+        is_jit = self._project.names.of_binding(alias) == ["numba.jit"]
+        if not is_jit and is_dispensable(self._project, alias):
+            self.claims.add(f"{module_of(alias).path}:import:{bound_name(alias)}")
 
     def import_edits(self) -> Iterator[Edit]:
         return import_edits(self._project, list(self._imports.values()))

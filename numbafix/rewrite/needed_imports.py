@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from numbafix.analysis import tree
 from numbafix.analysis.modules import Import, Module
@@ -10,6 +12,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Variable, module_of, scope_of, variable_of
 from numbafix.model import Edit
 from numbafix.rewrite import layout
+from numbafix.rewrite.import_order import Rank, Section, merged, rank, source_of
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,13 @@ class NewImport:
         return member if self.name == member else f"{member} as {self.name}"
 
 
-def existing_spelling(project: Project, dotted: str, at: ast.AST) -> str | None:
-    """The shortest way to write `dotted` with the imports that are in force at this place."""
+class _Line(NamedTuple):
+    rank: Rank
+    text: str
+
+
+def existing_spelling(project: Project, dotted: str, at: ast.AST) -> tuple[str, ast.alias] | None:
+    """The shortest way to write `dotted` at this place, and the import that allows it."""
     module, found = module_of(at), []
     earlier = (s for s in module.imports if tree.start(s) <= tree.start(at))
     for alias in (alias for statement in earlier for alias in statement.names):
@@ -39,16 +47,27 @@ def existing_spelling(project: Project, dotted: str, at: ast.AST) -> str | None:
         if variable and scope_of(at).lookup(variable.name) is variable:
             for origin in project.names.of_binding(alias) if _is_steady(project, variable) else ():
                 if isinstance(origin, str) and _reaches(origin, dotted, module):
-                    found.append(variable.name + dotted.removeprefix(origin))
-    return min(found, key=lambda spelled: spelled.count("."), default=None)
+                    found.append((variable.name + dotted.removeprefix(origin), alias))
+    return min(found, key=lambda pair: pair[0].count("."), default=None)
 
 
 def import_edits(project: Project, imports: list[NewImport]) -> Iterator[Edit]:
-    groups: dict[tuple[Module, str], list[NewImport]] = {}
-    for new in sorted(imports, key=lambda new: (new.module.path, new.source, new.dotted)):
-        groups.setdefault((new.module, new.source or new.dotted), []).append(new)
-    last = {module: group for (module, _), group in groups.items()}
-    return (_edit(project, group, group is last[group[0].module]) for group in groups.values())
+    for module in dict.fromkeys(new.module for new in imports):
+        own = [new for new in imports if new.module is module]
+        needed_by = min((new.needed_by for new in own), key=tree.start)
+        earlier = module.tree.body[: module.tree.body.index(needed_by)]
+        lines: list[_Line] = []
+        for source in sorted({new.source or new.dotted for new in own}):
+            group = [new for new in own if (new.source or new.dotted) == source]
+            entries, is_from = merged([], [new.entry for new in group]), bool(group[0].source)
+            if is_from and (statement := _from_import(earlier, source)):
+                yield _extended(module, statement, entries)
+            else:
+                text = f"{f'from {source} ' if is_from else ''}import {', '.join(entries)}\n"
+                lines.append(_Line(rank(project, module, source, is_from=is_from), text))
+        for number, text in _placed(project, module, earlier, sorted(lines)):
+            offset = module.source.line_start(number)
+            yield Edit(module.path, offset, offset, text)
 
 
 def _is_steady(project: Project, variable: Variable) -> bool:
@@ -69,57 +88,77 @@ def _reaches(imported: str, dotted: str, module: Module) -> bool:
     return f"import numba.{parts[1]}" in module.source.text  # others are not loaded with it
 
 
-def _edit(project: Project, group: list[NewImport], is_last: bool) -> Edit:
-    """`is_last`: no other new import follows it, so a blank line may."""
-    module, source, entries = group[0].module, group[0].source, [new.entry for new in group]
-    needed_by = min((new.needed_by for new in group), key=tree.start)
-    earlier = module.tree.body[: module.tree.body.index(needed_by)]
-    imports = [s for s in earlier if isinstance(s, Import)]
-    for statement in imports:
-        if isinstance(statement, ast.ImportFrom) and _source_of(statement) == source:
-            if statement.names[0].name != "*":
-                return _extended(module, statement, entries)
-    line = f"from {source} import {', '.join(entries)}\n" if source else f"import {entries[0]}\n"
-    related = [s for s in imports if _source_of(s).partition(".")[0] in ("numba", "numpy")]
-    ordinary = [s for s in imports if _source_of(s) != "__future__"]
-    if related and not source:
-        number = related[0].lineno
-        line += "\n" if entries == ["math"] and related[0] is imports[0] else ""
-    elif not related and (own := _first_own(project, ordinary)):
-        before = ordinary[: ordinary.index(own)]
-        number = tree.end(before[-1])[0] + 1 if before else layout.line_above_comments(own)
-        line += "\n" if is_last and not before else ""
-    elif ordinary:
-        number = tree.end((related or ordinary)[-1])[0] + 1
-    else:
-        leading = len(imports) + bool(tree.docstring_of(module.tree))
-        number = layout.line_above_comments(module.tree.body[leading])
-        line += "\n" if is_last else ""
-    offset = module.source.line_start(number)
-    return Edit(module.path, offset, offset, line)
-
-
-def _first_own(project: Project, imports: list[Import]) -> Import | None:
-    """Libraries go above the project's own modules, unless those may set up their environment."""
-    if any("environ" in module.source.text for module in project.modules.values()):
-        return None
-    for statement in imports:
-        source = _source_of(statement)
-        if source.startswith(".") or project.graph.locate(source, 0, module_of(statement)):
-            return statement
-    return None
+def _from_import(statements: list[ast.stmt], source: str) -> ast.ImportFrom | None:
+    imports = (s for s in statements if isinstance(s, ast.ImportFrom) and s.names[0].name != "*")
+    return next((statement for statement in imports if source_of(statement) == source), None)
 
 
 def _extended(module: Module, statement: ast.ImportFrom, entries: list[str]) -> Edit:
     from numbafix.rewrite import fragments
 
     code = fragments.with_imported(
-        module.source.segment(statement), lambda old: layout.merged(old, entries)
+        module.source.segment(statement), lambda old: merged(old, entries)
     )
     return Edit(module.path, *module.source.span(statement), code)
 
 
-def _source_of(statement: Import) -> str:
-    if isinstance(statement, ast.ImportFrom):
-        return "." * statement.level + (statement.module or "")
-    return statement.names[0].name
+def _placed(
+    project: Project, module: Module, earlier: list[ast.stmt], lines: list[_Line]
+) -> Iterator[tuple[int, str]]:
+    """The texts to insert, each with the number of the line that it goes above."""
+    block = _import_block(earlier)
+    ranks = [
+        rank(project, module, source_of(s), is_from=isinstance(s, ast.ImportFrom)) for s in block
+    ]
+    if not lines:
+        return
+    if not block:
+        leading = bool(tree.docstring_of(module.tree))
+        sections = groupby(lines, key=lambda line: line.rank.section)
+        text = "".join("".join(line.text for line in group) + "\n" for _, group in sections)
+        yield layout.line_above_comments(module.tree.body[leading]), text
+    elif ranks == sorted(ranks) and not _may_need_setup(project, block, ranks):
+        yield from _in_order(list(zip(ranks, block, strict=True)), lines)
+    else:
+        related = list(filter(_is_related, block))
+        below = tree.end((related or block)[-1])[0] + 1
+        for line in lines:
+            yield related[0].lineno if related and not line.rank.is_from else below, line.text
+
+
+def _import_block(statements: list[ast.stmt]) -> list[Import]:
+    """The run of imports that loads NumPy or Numba. Code above it may prepare for them."""
+    runs = groupby(statements, key=lambda statement: isinstance(statement, Import))
+    blocks = [[s for s in run if isinstance(s, Import)] for imports, run in runs if imports]
+    related = [block for block in blocks if any(map(_is_related, block))]
+    return (related or blocks or [[]])[-1]
+
+
+def _is_related(statement: Import) -> bool:
+    return source_of(statement).partition(".")[0] in ("numba", "numpy")
+
+
+def _may_need_setup(project: Project, block: list[Import], ranks: list[Rank]) -> bool:
+    """Whether a library would now be loaded before the project's modules set its environment."""
+    if ranks[-1].section < Section.OWN or any(map(_is_related, block)):
+        return False
+    return any("environ" in module.source.text for module in project.modules.values())
+
+
+def _in_order(block: list[tuple[Rank, Import]], lines: list[_Line]) -> Iterator[tuple[int, str]]:
+    """A new section is set off by a blank line, unless the file's own are not."""
+    spaced = all(
+        tree.end(upper)[0] + 1 < lower.lineno
+        for (first, upper), (second, lower) in pairwise(block)
+        if first.section != second.section
+    )
+    gap = "\n" if spaced else ""
+    for section, group in groupby(lines, key=lambda line: line.rank.section):
+        if peers := [(key, statement) for key, statement in block if key.section == section]:
+            for line in group:
+                above = [statement for key, statement in peers if key <= line.rank]
+                yield tree.end(above[-1])[0] + 1 if above else peers[0][1].lineno, line.text
+        elif above := [statement for key, statement in block if key.section < section]:
+            yield tree.end(above[-1])[0] + 1, gap + "".join(line.text for line in group)
+        else:
+            yield block[0][1].lineno, "".join(line.text for line in group) + gap

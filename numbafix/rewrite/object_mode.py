@@ -8,7 +8,6 @@ from numbafix.analysis.formatting import is_unreadable
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.import_statements import drop_if_unused
 from numbafix.rewrite.kernels import helper_name, outer_locals
 from numbafix.rewrite.patch import Patch
 from numbafix.values import ListOf, options
@@ -114,4 +113,3 @@ def _remove_decorator(patch: Patch, function: Function, decorator: ast.expr) -> 
     comment = source.text[end:stop].strip()
     kept = f"{source.indent(decorator.lineno)}{comment}\n" if comment else ""
     patch.splice(function.module, start, stop, kept)
-    drop_if_unused(patch, decorator.func if isinstance(decorator, ast.Call) else decorator)

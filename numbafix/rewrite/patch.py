@@ -14,6 +14,7 @@ from numbafix.model import Edit, Fix, FunctionKey, apply_edits
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.naming import Namer
+from numbafix.rewrite.spent_imports import removals_of_unused
 from numbafix.values import Type
 
 ListEdit = Callable[[list[str]], list[str]]
@@ -197,6 +198,7 @@ class Patch:
         for statement in dict.fromkeys(self._changed):
             self._break_if_too_long(statement)
         edits = [*self.names.import_edits(), *map(self._trimmed, self._edits)]
+        edits += removals_of_unused(self.project, self.names, edits)
         if not edits:
             raise Decline("there is nothing to change")
         for edit in edits:
