@@ -74,7 +74,7 @@ class Fixer:
         """Advance without any fix after which the command, which worked, fails."""
 
         def failure(attempt: Attempt) -> str | None:
-            return runs.recorded(attempt.texts).observations.failure
+            return runs.recorded(attempt.texts).failure
 
         while True:
             following = self._advance(current)

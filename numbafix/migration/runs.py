@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from numbafix.migration.job import Job
 from numbafix.observations import Observations
-from numbafix.running import Recording, Runner, record
+from numbafix.running import Runner, record
 from numbafix.workspace.cells import as_script
 from numbafix.workspace.project import is_notebook
 
@@ -28,10 +28,10 @@ class Runs:
         self._recorder = runner
         self._job = job
         self._original = job.project.texts
-        self._recordings: dict[_Version, Recording] = {}
+        self._recordings: dict[_Version, Observations] = {}
         self._observations: dict[_Version, Observations] = {}
 
-    def recorded(self, texts: Mapping[str, str]) -> Recording:
+    def recorded(self, texts: Mapping[str, str]) -> Observations:
         version = self._version(texts)
         if version not in self._recordings:
             which = "rewritten code" if version else "command"

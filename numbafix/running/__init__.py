@@ -1,6 +1,6 @@
 """Runs the user's code: in a scratch copy, in child processes, within bounds."""
 
-from numbafix.running.recorder import Recording, record
+from numbafix.running.recorder import record
 from numbafix.running.runner import Limits, Runner
 
-__all__ = ["Limits", "Recording", "Runner", "record"]
+__all__ = ["Limits", "Runner", "record"]

@@ -5,16 +5,14 @@ from dataclasses import replace
 
 from numbafix.model import FunctionKey
 from numbafix.observations import Observations, Rejection
-from numbafix.running.recorder import Recording
 from numbafix.running.runner import Runner
 from numbafix.running.scratch import Files
 from numbafix.running.session import Ending, Session
 from numbafix.runtime.job import Fact
 
 
-def ask_compiler(runner: Runner, files: Files, recording: Recording) -> Observations:
-    """The recording's observations, with the compiler's answer for each function."""
-    observed = recording.observations
+def ask_compiler(runner: Runner, files: Files, observed: Observations) -> Observations:
+    """What the recorder observed, with the compiler's answer for each function."""
     if runner.command is None:
         return observed
     with Session(runner, files, "compiled", note_refusals=True, linger=False, seed=0) as session:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from numbafix import values
@@ -11,33 +10,23 @@ from numbafix.observations import Observations, Seen
 from numbafix.running.runner import Runner
 from numbafix.running.scratch import Files, linked_note
 from numbafix.running.session import Ending, Session
-from numbafix.runtime.job import Fact, Sample
+from numbafix.runtime.job import Fact
 from numbafix.values import Type
 
 
-@dataclass(frozen=True)
-class Recording:
-    observations: Observations = field(default_factory=Observations)
-    samples: Mapping[FunctionKey, tuple[Sample, ...]] = field(default_factory=dict)
-
-
-def record(runner: Runner, files: Files | None = None) -> Recording:
+def record(runner: Runner, files: Files | None = None) -> Observations:
     """Run the command in a copy of the tree in which `files` are replaced."""
     if runner.command is None:
-        return Recording()
+        return Observations()
     with Session(runner, files or {}, "original", types=True, linger=False, seed=0) as session:
         session.start(runner.command)
         ending = session.wait()
         facts = by_function(fact for journal in session.facts() for fact in journal)
         linked = session.linked
     functions = {key: _seen(found) for key, found in facts.items()}
-    samples = {
-        key: tuple(fact.value for fact in found if fact.kind == "sample")
-        for key, found in facts.items()
-    }
     failure = ending.failure and f"`{runner.command}`, run as plain Python, {ending.failure}"
     notes = tuple(_notes(runner.command, ending, linked, facts))
-    return Recording(Observations(functions, failure=failure, notes=notes), samples)
+    return Observations(functions, failure=failure, notes=notes)
 
 
 def by_function(facts: Iterable[Fact]) -> dict[FunctionKey, list[Fact]]:

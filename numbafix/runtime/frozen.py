@@ -10,6 +10,7 @@ import contextlib
 import copy
 import dataclasses
 import enum
+import functools
 import itertools
 import pickle
 import sys
@@ -116,6 +117,9 @@ def is_record(kind: type) -> bool:
         return True
     special = issubclass(kind, enum.Enum | BaseException | np.ndarray | list | dict | tuple)
     return not special and (class_path(kind) is not None or dataclasses.is_dataclass(kind))
+
+
+is_known_record: Callable[[Any], bool] = functools.cache(is_record)  # for the recorder's loops
 
 
 def numba_type(value: Any) -> Any:
@@ -280,3 +284,12 @@ def emptied(value: Any) -> Any:
     if hasattr(value, "declared"):
         empty.declared = value.declared
     return empty
+
+
+def has_empty_list(value: Any) -> bool:
+    """An empty row beside a full one does not count: the other row shows its type."""
+    if isinstance(value, list | dict | set) and not value:
+        return getattr(value, "declared", None) is None
+    if isinstance(value, list | tuple) and not ATOMS.issuperset(map(type, value)):
+        return (all if isinstance(value, list) else any)(map(has_empty_list, value))
+    return False

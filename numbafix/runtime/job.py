@@ -23,7 +23,7 @@ class Job:
     memory: int = 0
     linked: bool = False  # whether the copy holds links into the user's tree
     note_refusals: bool = False  # whether a function that Numba refuses is noted, and runs anyway
-    types: bool = False  # whether to describe every value, as the recorder does
+    types: bool = False  # whether to note the types of calls, and not samples of them
     linger: bool = False  # whether a process stays at its exit, to answer requests
     wanted: list[str] = field(default_factory=list)  # the files that make a process worth keeping
     seed: int | None = None

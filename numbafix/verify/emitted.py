@@ -16,10 +16,12 @@ from numbafix.runtime.frozen import Obj, Ref, TypedDict, TypedList
 from numbafix.runtime.job import Key, Sample
 from numbafix.runtime.trials.converting import Conversion, Expression
 from numbafix.verify.comparing import literals
-from numbafix.verify.comparing.judge import Base, Example, Finding, Judge, Judgement
+from numbafix.verify.comparing.counterexamples import counterexample
+from numbafix.verify.comparing.judge import Finding, Judge, Judgement
 from numbafix.verify.comparing.processes import Sides
 from numbafix.verify.comparing.values import Tolerance
-from numbafix.verify.inputs.recipes import Unusable
+from numbafix.verify.inputs.examples import Base, Example
+from numbafix.verify.inputs.recipes import Guidance, Unusable
 from numbafix.verify.inputs.variation import Variations
 
 FORMAT = 1
@@ -75,7 +77,7 @@ class Function:
     _variations: Variations = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self._variations = Variations(self.calls, self.constants, self.vary_text)
+        self._variations = Variations(self.calls, Guidance(self.constants, self.vary_text))
 
     def similar_calls(self) -> st.SearchStrategy[Example]:
         """Calls of the same types, with other sizes and values."""
@@ -104,7 +106,7 @@ class Versions:
         options = function.parallel, function.globals, function.threaded
         judgement = Judge(*self._sides, old, new, tolerance, *options).judge(example, seconds)
         if judgement.finding in (Finding.DIFFER, Finding.UNCOMPILED):
-            raise AssertionError("\n" + literals.counterexample(function.name, judgement))
+            raise AssertionError("\n" + counterexample(function.name, judgement))
         if judgement.finding is Finding.AGREE and judgement.comparison:
             for place, before, after in sorted(judgement.comparison.drifts):
                 if place not in function.type_varies:

@@ -12,14 +12,13 @@ import numpy as np
 from numbafix.model import NumbafixError
 from numbafix.runtime import wire
 from numbafix.runtime.frozen import Obj, Ref
-from numbafix.runtime.recording.shapes import Contents
+from numbafix.runtime.recording.contents import Contents
 from numbafix.runtime.trials.converting import alike
 from numbafix.verify import emitted
 from numbafix.verify.bundling import SUPPORT, support_files
 from numbafix.verify.comparing import literals
-from numbafix.verify.comparing.judge import Base
-from numbafix.verify.examining.evidence import Examination
-from numbafix.verify.examining.examiner import Examiner
+from numbafix.verify.examining.ledger import Examination, Ledger
+from numbafix.verify.inputs.examples import Base
 from numbafix.verify.inputs.profile import walk
 from numbafix.verify.reading.changes import Changes
 
@@ -78,11 +77,11 @@ def test_{name}_on_similar_calls(versions, generated):
 """
 
 
-def emit_tests(examiner: Examiner, folder: Path) -> list[Path]:
+def emit_tests(ledger: Ledger, folder: Path) -> list[Path]:
     """Write the tests, and return the test files. None is written if no function was compared."""
-    changes = examiner.changes
+    changes = ledger.changes
     by_path: dict[str, list[Examination]] = {}
-    for key, found in examiner.examinations.items():
+    for key, found in ledger.examinations.items():
         if found.variations and found.examples and not found.obstacle and key.path.endswith(".py"):
             by_path.setdefault(key.path, []).append(found)
     files: dict[str, bytes] = {}
@@ -158,7 +157,7 @@ class _TestFile:
     def _fields(self, examination: Examination) -> Iterator[str]:
         change, variations, judge = examination.change, examination.variations, examination.judge
         assert change.old and variations and judge
-        tolerance = judge.tolerance
+        tolerance, guidance = judge.tolerance, variations.guidance
         yield f"{change.key.path!r},"
         yield f"{examination.called.qualname!r},"
         yield "calls=["
@@ -171,8 +170,8 @@ class _TestFile:
         options = {
             "atol": tolerance.atol,
             "original_name": renamed and change.old.key.qualname,
-            "constants": [c for c in variations.constants if not isinstance(c, str) or c.isalnum()],
-            "vary_text": variations.vary_text
+            "constants": [c for c in guidance.constants if not isinstance(c, str) or c.isalnum()],
+            "vary_text": guidance.vary_text
             and any(p.texts for p in variations.profile.places.values()),
             "parallel": judge.parallel,
             "threaded": [k for k in judge.threaded if k in examination.evidence.entered],

@@ -2,16 +2,16 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from numbafix.running.scratch import linked_note
 from numbafix.verify.concluding.command import CommandJudge, CommandResult
 from numbafix.verify.concluding.functions import Conclusions
-from numbafix.verify.examining.evidence import Examination
+from numbafix.verify.emitting import emit_tests
 from numbafix.verify.examining.examiner import Examiner
+from numbafix.verify.examining.ledger import Ledger
 from numbafix.verify.examining.runs import Runs
 from numbafix.verify.examining.search import hypothesis_contained
-from numbafix.verify.inputs.seeds import Supplied
+from numbafix.verify.inputs.supplied import Supplied
 from numbafix.verify.reading.changes import Changes
 from numbafix.verify.verdicts import FunctionVerdict, Report, Settings, Verdict
 
@@ -26,30 +26,15 @@ def report(
     with hypothesis_contained():
         supplied = Supplied(settings.strategies)
         runs.wait()
-        examiner = Examiner(changes, runs, settings, supplied)
-        for examination in sorted(examiner.examinations.values(), key=_urgency):
-            key = examination.change.key
-            if wanted(key.path) or not examination.essential:
-                if progress and examination.essential:
-                    progress(f"Testing {key.qualname}")
-                examiner.examine(examination)
-        command = CommandJudge(examiner).judge()
-        verdicts = Conclusions(examiner).verdicts()
+        ledger = Ledger(changes, runs, settings)
+        Examiner(ledger, supplied).examine(wanted, progress or (lambda text: None))
+        command = CommandJudge(ledger).judge()
+        verdicts = Conclusions(ledger).verdicts()
         functions = sorted((v for v in verdicts if wanted(v.key.path)), key=lambda v: v.key)
     verdict, reason = _overall(functions, command)
     notes = (*_notes(runs, command, reason), *supplied.unused())
-    emit = functools.partial(_emit, examiner)
+    emit = functools.partial(emit_tests, ledger)
     return Report(verdict, reason, tuple(functions), command.verdict, notes, emit)
-
-
-def _emit(examiner: Examiner, folder: Path) -> list[Path]:
-    from numbafix.verify.emitting import emit_tests
-
-    return emit_tests(examiner, folder)
-
-
-def _urgency(examination: Examination) -> tuple[bool, bool]:
-    return not examination.essential, not examination.jitted
 
 
 def _overall(functions: list[FunctionVerdict], command: CommandResult) -> tuple[Verdict, str]:

@@ -15,6 +15,6 @@ def recorded(tmp_path):
         for name, text in ({"main.py": files} if isinstance(files, str) else files).items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(dedent(text))
-        return record(Runner(root, sys.executable, command, Limits(**limits))).observations
+        return record(Runner(root, sys.executable, command, Limits(**limits)))
 
     return run

@@ -5,18 +5,21 @@ Containers are read whole, a level at a time, so that the loops over their items
 
 from __future__ import annotations
 
-import functools
-import inspect
-import operator
 import types
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ..frozen import ATOMS, UNWRAP, TypedDict, TypedList, attributes_of, class_data, is_record
+from ..frozen import (
+    UNWRAP,
+    TypedDict,
+    TypedList,
+    attributes_of,
+    class_data,
+    is_known_record,
+)
 
 Shape = tuple[Any, ...]
 
@@ -93,10 +96,10 @@ class Describer:
             return [("object", name, ()) for name in names]
         if issubclass(kind, type):
             return [
-                self._attributes(cls, [class_data(cls) if _is_record(cls) else {}], depth)
+                self._attributes(cls, [class_data(cls) if is_known_record(cls) else {}], depth)
                 for cls in set(values)
             ]
-        if not _is_record(kind):
+        if not is_known_record(kind):
             return [("object", dotted(kind), ())]
         shared = class_data(kind)
         return [self._attributes(kind, [shared | attributes_of(v) for v in values], depth)]
@@ -107,9 +110,6 @@ class Describer:
             for name in sorted(set().union(*tables))
         ]
         return "object", dotted(kind), tuple(found)
-
-
-_is_record: Callable[[Any], bool] = functools.cache(is_record)
 
 
 def dotted(value: Any) -> str:
@@ -123,58 +123,3 @@ def _rectangular(rows: list[Any]) -> bool | None:
     if kinds and kinds <= {list, TypedList}:
         return len(set(map(len, rows))) == 1
     return len({row.shape for row in rows}) == 1 if kinds == {np.ndarray} else None
-
-
-class Contents:
-    """The mutable containers in a value, as they are now."""
-
-    def __init__(self, value: Any) -> None:
-        self.repeats = False
-        self.parts: dict[int, Any] = {}
-        self.work = 0
-        pending = [value]
-        while pending:
-            part = pending.pop()
-            if id(part) in self.parts:
-                self.repeats |= isinstance(part, list | dict | set | np.ndarray)
-            elif (items := _items(part)) is not None:
-                if not isinstance(part, tuple):
-                    self.parts[id(part)] = part
-                self.work += 10 + len(items)
-                if not ATOMS.issuperset(map(type, items)):
-                    pending += items
-        self._before: list[Any] = []
-
-    def overlaps(self, other: Contents) -> bool:
-        return not self.parts.keys().isdisjoint(other.parts)
-
-    def remember(self) -> None:
-        self._before = [self._state(part) for part in self.parts.values()]
-
-    def changed(self) -> bool:
-        for before, part in zip(self._before, self.parts.values(), strict=True):
-            now = self._state(part)
-            if isinstance(now, int):
-                if now != before:
-                    return True
-            elif len(now) != len(before) or not all(map(operator.is_, now, before)):
-                return True
-        return False
-
-    def _state(self, part: Any) -> int | list[Any]:
-        if isinstance(part, np.ndarray):
-            self.work += part.nbytes // 256
-            return zlib.crc32(np.asarray(part).tobytes())
-        return _items(part) or []
-
-
-def _items(value: Any) -> list[Any] | None:
-    if isinstance(value, np.ndarray):
-        return []
-    if isinstance(value, list | tuple | set):
-        return list(value)
-    if isinstance(value, dict):
-        return [*value, *value.values()]
-    if type(value) in ATOMS or inspect.isclass(value) or not _is_record(type(value)):
-        return None
-    return list(attributes_of(value).values())

@@ -20,7 +20,7 @@ from ..frozen import Obj, Opaque, freeze, is_record
 from ..job import Key, job
 from ..probes import reached
 from ..thawing import thaw
-from . import hazards, module_data
+from . import module_data, rounding, variants
 from .conditions import observing
 from .converting import convert
 from .outcome import Error, Outcome, Trial
@@ -86,21 +86,10 @@ def run(trial: Trial) -> Outcome:
         outcome.error = Error(type(error).__name__, str(error), stage="set-up")
         return outcome
     if trial.jitter:
-        _jitter_arguments(live, trial.jitter)
+        rounding.jitter_arguments(live, trial.jitter)
     with observing(trial, outcome):
         _run_calls(trial, live, outcome)
     return outcome
-
-
-def _jitter_arguments(value: Any, seed: int) -> Any:
-    if isinstance(value, np.ndarray) and value.flags.writeable:
-        value[...] = hazards.jittered(value, seed)
-    elif isinstance(value, list | tuple | dict):
-        for key in list(value) if isinstance(value, dict) else range(len(value)):
-            moved = _jitter_arguments(value[key], seed)
-            if not isinstance(value, tuple):
-                value[key] = moved
-    return hazards.jittered(value, seed) if isinstance(value, float) else value
 
 
 def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome) -> None:
@@ -234,7 +223,7 @@ def _is_about_types(error: BaseException) -> bool:
 def timed(trial: Trial, paths: set[str]) -> float:
     """The best time of a few warm calls, conversion included."""
     best, spent = float("inf"), 0.0
-    plain = hazards.without_probes(paths) if job.mode != "compiled" else contextlib.nullcontext()
+    plain = variants.without_probes(paths) if job.mode != "compiled" else contextlib.nullcontext()
     with observing(trial, Outcome()), plain:
         for _ in range(5):
             old = thaw(trial.calls[0])

@@ -18,11 +18,8 @@ from ..frozen import class_path
 from ..job import job
 from ..probes import reached
 from ..recording import watching
-from . import hazards, module_data, parallel_loops
+from . import hazards, module_data, parallel_loops, rounding
 from .outcome import Outcome, Trial
-
-FLOATING_POINT = "NumPy warns of a division by zero, an overflow or an invalid value"
-RANDOM = "Numba has a random generator of its own"
 
 _NUMPY_WARNINGS = re.compile(r"encountered|empty slice|Degrees of freedom")
 
@@ -48,7 +45,7 @@ def observing(trial: Trial, outcome: Outcome) -> Iterator[None]:
         printed += f"On standard error: {errors.getvalue()}"
     for warning in caught:
         if issubclass(warning.category, RuntimeWarning) and _is_numerical(warning):
-            outcome.hazards.add(FLOATING_POINT)
+            outcome.hazards.add(hazards.FLOATING_POINT)
         elif warning.category in (UserWarning, RuntimeWarning) or class_path(warning.category):
             printed += f"{warning.category.__name__}: {warning.message}\n"
     outcome.printed = printed.replace(job.copy, job.root)
@@ -89,12 +86,12 @@ def _as_python(trial: Trial, outcome: Outcome) -> Iterator[None]:
         if trial.examine_turns:
             stack.enter_context(parallel_loops.examined(outcome.races))
         if trial.diagnose and trial.jitter:
-            stack.enter_context(hazards.jittering(trial.diagnose, trial.jitter))
+            stack.enter_context(rounding.jittering(trial.diagnose, trial.jitter))
         elif trial.diagnose:
             stack.enter_context(hazards.noting(trial.diagnose, outcome.hazards, outcome.compared))
         yield
     if trial.diagnose and _drew_random_numbers():
-        outcome.hazards.add(RANDOM)
+        outcome.hazards.add(hazards.RANDOM)
     outcome.reached = set(reached)
     outcome.entered, outcome.entered_from_python = trail.entered, trail.entered_from_python
     outcome.empty_list, outcome.empty_array = trail.empty_list, trail.empty_array

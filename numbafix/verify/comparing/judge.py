@@ -1,71 +1,32 @@
 """Judges one example: the sides agree, or differ, or it is no evidence either way."""
 
 import itertools
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from numbers import Integral
-from typing import Any
 
-from numbafix.runtime.job import Key, Sample
+from numbafix.runtime.job import Key
 from numbafix.runtime.trials import hazards
-from numbafix.runtime.trials.conditions import FLOATING_POINT
-from numbafix.runtime.trials.converting import Conversion
+from numbafix.runtime.trials.hazards import FLOATING_POINT
 from numbafix.runtime.trials.outcome import Error, Outcome, Trial
-from numbafix.verify.comparing.printed import compare_text
+from numbafix.verify.comparing.outcomes import differences
 from numbafix.verify.comparing.processes import Side
-from numbafix.verify.comparing.values import MISSING, Comparison, Difference, Tolerance
+from numbafix.verify.comparing.values import Comparison, Difference, Tolerance
 from numbafix.verify.inputs import launches
+from numbafix.verify.inputs.examples import ALIASED, Example
 
 ROUNDING = "the original's own result depends on rounding"
 UNSET = "the original reads memory that `np.empty` left unset"
 THREADS = "the original's parallel loop depends on the order of its turns"
-ALIASED = "Numba does not guard against arrays that overlap"
 EMPTY = "Numba raises for an empty array"
 NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
 NO_EMPTY_ARRAYS = "no array is made from an empty list, which gives it another type"
 
 # These part the rewrite from the original even where both run as Python.
 _DECISIVE = frozenset({FLOATING_POINT, hazards.OVERFLOW})
-_SAME = "replaced("  # starts the conversion of an object that keeps its class
 _EMULATION = 200  # how much slower a kernel can get when its arrays become watched device memory
 _AMPLIFICATION = 300  # how far a difference may exceed what moving the last digits causes
-
-
-@dataclass(frozen=True)
-class Base:
-    """A call of the original from which examples are made, and how the rewrite is given it."""
-
-    sample: Sample
-    conversion: Conversion | None = None
-    untracked: frozenset[str] = frozenset()  # arguments of which the rewrite gets only a digest
-    limits: launches.Limits = launches.Limits()  # noqa: RUF009
-
-    @property
-    def converted(self) -> set[str]:
-        """The parameters, and attributes, that the rewrite is given in another form."""
-        given = self.conversion.arguments if self.conversion else {}
-        changed = {n for n, e in given.items() if e.source != n and not e.source.startswith(_SAME)}
-        return changed | self.converted_attributes
-
-    @property
-    def converted_attributes(self) -> set[str]:
-        given = self.conversion.arguments.values() if self.conversion else ()
-        sources = (e.source for e in given if e.source.startswith(_SAME))
-        return {name for source in sources for name in re.findall(r", (\w+)=", source)} - {"dtype"}
-
-
-@dataclass(frozen=True)
-class Example:
-    base: Base
-    calls: tuple[dict[str, Any], ...]
-    recorded: bool = False
-    oddities: frozenset[str] = frozenset()  # ways in which Numba is known to treat it otherwise
-    huge: bool = False
-    empty: bool = False  # an array is
-    empty_list: bool = False  # a list is, that was not in the recorded call
-    in_place: bool = False
 
 
 class Finding(Enum):
@@ -251,39 +212,3 @@ def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None
     if result.original.empty_list and error.stage == "conversion":
         return Finding.OUTSIDE, NO_EMPTY_LISTS
     return None
-
-
-def differences(comparison: Comparison, old: Outcome, new: Outcome) -> Difference | None:
-    """The first thing in which a caller could tell two outcomes apart."""
-    return next(filter(None, _differences(comparison, old, new)), None)
-
-
-def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator[Difference | None]:
-    kinds = [side.error and (side.error.kind or side.error.stage) for side in (old, new)]
-    if kinds[0] != kinds[1] or len(old.results) != len(new.results):
-        yield Difference("the exception", old.error, new.error)
-        return
-    if old.error and new.error and old.error.message != new.error.message:
-        comparison.notes.add(f"its {old.error.kind} has another message")
-    for number, (one, other) in enumerate(zip(old.results, new.results, strict=True)):
-        yield comparison.values("result", one, other, "the second result" if number else "result")
-    for path in sorted((old.changed | new.changed) & old.state.keys()):
-        if path in new.state:
-            yield comparison.values(path, old.state[path], new.state[path])
-        elif not any(other.startswith(f"{path}.") for other in new.state):
-            yield Difference(path, old.state[path], MISSING)
-    for path in sorted(old.held.keys() & new.held.keys()):
-        if any(side.held[path] is not side.state.get(path) for side in (old, new)):
-            at = f"(the array that was {path})"
-            yield comparison.values(path, old.held[path], new.held[path], at)
-    yield compare_text(comparison, old.printed, new.printed)
-    for path in sorted(new.shared - old.shared):
-        if hasattr(old.state.get(path), "shape"):
-            yield Difference("the result's memory", "its own", f"that of {path}")
-    for path in sorted(old.shared - new.shared):
-        if path in old.changed:  # it works in place, so callers take the result for the argument
-            yield Difference("the result's memory", f"that of {path}", "its own")
-        else:
-            comparison.notes.add(f"the result is a copy, where the original's is a view of {path}")
-    for name in sorted(new.races) if not old.races else ():
-        yield Difference(f"the threads' use of {name}", "no race", new.races[name])

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from numbafix.runtime.arrays import Array
 from numbafix.runtime.frozen import Obj, Opaque, Ref
-
-Array = np.ndarray[Any, Any]
 
 _NUMBERS = (bool, int, float, complex, np.number, np.bool_)
 _KINDS = {"b": "bool", "i": "int", "u": "int", "f": "float", "c": "complex"}

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from numbafix.runtime.trials.conditions import RANDOM
+from numbafix.runtime.trials.hazards import RANDOM
 from numbafix.runtime.trials.outcome import Trial
 from numbafix.verify.comparing.judge import ROUNDING
 from numbafix.verify.comparing.printed import compare_text, lines_of
 from numbafix.verify.comparing.values import Comparison, Difference, Tolerance
-from numbafix.verify.examining.examiner import Examiner
+from numbafix.verify.examining.ledger import Ledger
 from numbafix.verify.examining.runs import Run
 from numbafix.verify.verdicts import CommandVerdict, Verdict
 
@@ -24,16 +24,16 @@ class CommandResult:
 
 
 class CommandJudge:
-    def __init__(self, examiner: Examiner) -> None:
-        self.examiner, self.runs = examiner, examiner.runs
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.runs = ledger, ledger.runs
         command = self.runs.original.side.session.runner.command
         self.name = f"`{command}`" if command else "the changed code, run as it stands,"
         self.is_test_suite = bool(_TEST_RUNNER.search(command or ""))
-        self.evidence = [found.evidence for found in examiner.examinations.values()]
-        used = [e.tolerance.rtol for e in examiner.examinations.values() if e.tolerance]
-        rtol = examiner.settings.rtol
+        self.evidence = [found.evidence for found in ledger.examinations.values()]
+        used = [e.tolerance.rtol for e in ledger.examinations.values() if e.tolerance]
+        rtol = ledger.settings.rtol
         rtol = min(_ACCUMULATION * max(used, default=1e-10), 1e-3) if rtol is None else rtol
-        atol = examiner.settings.atol
+        atol = ledger.settings.atol
         self.tolerance = Tolerance(rtol, 1e-12 if atol is None else atol)
 
     def _result(self, verdict: Verdict, reason: str, blocking: bool = True) -> CommandResult:
@@ -91,7 +91,7 @@ class CommandJudge:
 
     def _was_broken(self) -> bool:
         refused = self.runs.compiled.refused
-        return bool(refused) and all(map(self.examiner.was_broken, refused))
+        return bool(refused) and all(map(self.ledger.was_broken, refused))
 
     def _excuses(self) -> Iterator[str]:
         compiled = self.runs.compiled

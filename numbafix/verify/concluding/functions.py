@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from numbafix.verify.comparing import literals
+from numbafix.verify.comparing.counterexamples import counterexample
 from numbafix.verify.comparing.judge import ROUNDING, Finding, Judgement
 from numbafix.verify.comparing.values import Difference, Drift
-from numbafix.verify.concluding.constants import other_values
-from numbafix.verify.examining.evidence import Examination
-from numbafix.verify.examining.examiner import Examiner
-from numbafix.verify.examining.unseen_callers import former_lists
+from numbafix.verify.concluding.changed_data import former_lists, other_values
+from numbafix.verify.examining.ledger import Examination, Ledger
 from numbafix.verify.reading.callers import other_imports
 from numbafix.verify.reading.changes import Change
 from numbafix.verify.reading.suspicions import leaves_loops_to_python, suspicions
@@ -20,14 +19,14 @@ _ADVICE = "give a command that calls it (--run), or a strategy (--strategies)"
 
 
 class Conclusions:
-    def __init__(self, examiner: Examiner) -> None:
-        self.examiner = examiner
-        self.by_examples = examiner.reached()
-        self.tested = [e for e in examiner.examinations.values() if e.conclusive]
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.by_examples = ledger.reached()
+        self.tested = [e for e in ledger.examinations.values() if e.conclusive]
 
     def verdicts(self) -> Iterator[FunctionVerdict]:
-        for key, change in self.examiner.changes.functions.items():
-            examination = self.examiner.examinations.get(key)
+        for key, change in self.ledger.changes.functions.items():
+            examination = self.ledger.examinations.get(key)
             if examination and examination.evidence.failure:
                 yield self._refuted(examination, examination.evidence.failure)
             elif change.new is None and not (examination and examination.conclusive):
@@ -40,11 +39,11 @@ class Conclusions:
 
     def _removed(self, change: Change) -> Iterator[FunctionVerdict]:
         assert change.old is not None
-        examination = self.examiner.examinations.get(change.key)
-        if examination and self.examiner.changes.is_public(change.old):
+        examination = self.ledger.examinations.get(change.key)
+        if examination and self.ledger.changes.is_public(change.old):
             reason = f"it is public, and cannot be compared: {examination.obstacle}"
             yield FunctionVerdict(change.key, Verdict.UNVERIFIED, reason)
-        elif doubt := next(suspicions(self.examiner.changes, change), None):
+        elif doubt := next(suspicions(self.ledger.changes, change), None):
             yield FunctionVerdict(change.key, Verdict.UNVERIFIED, doubt)
 
     def _base(self, change: Change, examination: Examination | None) -> FunctionVerdict:
@@ -63,21 +62,21 @@ class Conclusions:
 
     def _unreached(self, change: Change) -> list[int]:
         reached = self.by_examples
-        if not self.examiner.is_jitted(change):
-            reached = reached | self.examiner.runs.plain.reached
-        elif (examination := self.examiner.examinations.get(change.key)) is not None:
+        if not self.ledger.is_jitted(change):
+            reached = reached | self.ledger.runs.plain.reached
+        elif (examination := self.ledger.examinations.get(change.key)) is not None:
             reached = reached | examination.evidence.reached  # their number is judged apart
         return sorted({s.node.lineno for s in change.required if s.number not in reached})
 
     def _unreached_in_original(self, change: Change) -> list[int]:
         """A branch that is simply gone leaves no new line to reach."""
-        reached = self.by_examples | self.examiner.runs.original.reached
-        dropped = self.examiner.changes.dropped(change)
+        reached = self.by_examples | self.ledger.runs.original.reached
+        dropped = self.ledger.changes.dropped(change)
         return sorted({s.node.lineno for s in dropped if s.number not in reached})
 
     def _has_run(self, change: Change) -> bool:
         numbers = {s.number for s in change.new.statements} if change.new else set()
-        return not numbers - {-1} or bool(numbers & self.examiner.runs.plain.reached)
+        return not numbers - {-1} or bool(numbers & self.ledger.runs.plain.reached)
 
     def _refuted(self, examination: Examination, failure: Judgement) -> FunctionVerdict:
         error, difference = failure.rewrite.error, failure.difference
@@ -93,7 +92,7 @@ class Conclusions:
             self._base(examination.change, examination),
             verdict=Verdict.REFUTED,
             reason=reason,
-            counterexample=literals.counterexample(examination.change.key.qualname, failure),
+            counterexample=counterexample(examination.change.key.qualname, failure),
             notes=_method(failure),
         )
 
@@ -136,16 +135,16 @@ class Conclusions:
         return None
 
     def _doubts(self, change: Change, examination: Examination | None) -> Iterator[str]:
-        jitted = self.examiner.is_jitted(change)
+        jitted = self.ledger.is_jitted(change)
         direct = examination is not None and examination.conclusive
-        error = self.examiner.runs.import_errors.get(change.key.path)
+        error = self.ledger.runs.import_errors.get(change.key.path)
         if change.key.qualname == MODULE and error:
             yield f"importing it raises {error}"
         if examination is not None:
             yield from examination.evidence.doubts
             yield from _weaknesses(examination) if direct else ()
         if jitted and not direct and not self._callers(change):
-            for caller in self.examiner.examinations.values():
+            for caller in self.ledger.examinations.values():
                 failure = caller.evidence.failure
                 if failure and change.key in caller.evidence.entered | failure.entered:
                     yield f"it is tested through `{caller.change.key.qualname}`, which is refuted"
@@ -156,7 +155,7 @@ class Conclusions:
             yield f"no example reached the original's {_listed(lines)}, which the rewrite lacks"
         if not jitted and change.is_redecorated and not self._has_run(change):
             yield "its decorators differ, and no run called it"
-        if not self.tested and any(e.evidence.failure for e in self.examiner.examinations.values()):
+        if not self.tested and any(e.evidence.failure for e in self.ledger.examinations.values()):
             yield "the functions that it leads to are refuted"
         elif not self.tested:
             yield "no function could be tested on its own, and one run shows too little"
@@ -165,7 +164,7 @@ class Conclusions:
             yield f"it agrees, but {why}"
         if examination and direct and examination.not_native and not self._may_be_python(change):
             yield f"it agrees, but {examination.not_native}"
-        changes, runs = self.examiner.changes, self.examiner.runs
+        changes, runs = self.ledger.changes, self.ledger.runs
         if change.old and change.new and leaves_loops_to_python(change.old, change.new):
             if change.old.bare_jit and runs.was_native(change.old.key):
                 yield "Numba compiled it, and now all its loops run as plain Python"
@@ -179,9 +178,7 @@ class Conclusions:
         assert change.old is not None
         others = [e for e in self._callers(change) if e.change is not change and not e.not_native]
         inlined = any(change.key in e.evidence.entered for e in others)
-        return inlined or (
-            change.old.bare_jit and not self.examiner.runs.was_native(change.old.key)
-        )
+        return inlined or (change.old.bare_jit and not self.ledger.runs.was_native(change.old.key))
 
 
 def _listed(lines: list[int]) -> str:
@@ -253,6 +250,6 @@ def _notes(examination: Examination) -> Iterator[str]:
 
 def _conversions(examination: Examination) -> list[str]:
     assert examination.variations is not None
-    used = (base.conversion for base in examination.variations.bases if base.conversion)
+    used = (t.base.conversion for t in examination.variations.templates if t.base.conversion)
     sources = (f"{n}={e.source}" for c in used for n, e in c.arguments.items() if e.source != n)
     return list(dict.fromkeys(sources))

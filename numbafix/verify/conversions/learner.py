@@ -10,15 +10,15 @@ import numpy as np
 
 from numbafix.runtime.frozen import Obj
 from numbafix.runtime.job import Sample
-from numbafix.runtime.recording.shapes import Contents
+from numbafix.runtime.recording.contents import Contents
 from numbafix.runtime.trials import converting
 from numbafix.runtime.trials.converting import Conversion, Expression, alike
-from numbafix.verify.comparing.judge import Base
 from numbafix.verify.comparing.processes import Side
 from numbafix.verify.comparing.values import Comparison, Tolerance
 from numbafix.verify.conversions import proposals
 from numbafix.verify.conversions.call_sites import Site
 from numbafix.verify.inputs import launches
+from numbafix.verify.inputs.examples import Base
 
 Pair = tuple[Sample, dict[str, Any]]  # a call of the original, and the rewrite's arguments for it
 

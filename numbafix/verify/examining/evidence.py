@@ -1,15 +1,13 @@
 """What the examples of one function have shown."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from numbafix.model import FunctionKey
 from numbafix.runtime.job import Key
 from numbafix.verify.comparing import literals
-from numbafix.verify.comparing.judge import ROUNDING, Base, Example, Finding, Judge, Judgement
-from numbafix.verify.comparing.values import Drift, Tolerance
-from numbafix.verify.inputs.variation import Variations
-from numbafix.verify.reading.changes import Change
+from numbafix.verify.comparing.judge import ROUNDING, Finding, Judgement
+from numbafix.verify.comparing.values import Drift
+from numbafix.verify.inputs.examples import Example
 
 ENOUGH = 5  # generated examples, below which agreement shows too little
 _QUICK_SECONDS = 0.05
@@ -92,36 +90,3 @@ def _thoroughness(judgement: Judgement) -> tuple[int, int]:
     assert judgement.plain is not None
     sizes = (getattr(value, "size", 1) for value in judgement.example.calls[0].values())
     return len(judgement.plain.reached), min(sum(sizes), 30)
-
-
-@dataclass
-class Examination:
-    change: Change
-    called: FunctionKey  # the name under which the rewrite is called
-    jitted: bool  # on either side
-    essential: bool  # it changed, or its data did; otherwise it is only a caller
-    evidence: Evidence = field(default_factory=Evidence)
-    obstacle: str = ""  # why it cannot be compared directly
-    tolerance: Tolerance | None = None
-    variations: Variations | None = None
-    needed: int = ENOUGH
-    judge: Judge | None = None
-    speedup: float | None = None
-    not_native: str | None = None
-
-    @property
-    def conclusive(self) -> bool:
-        """Whether it was compared on enough inputs for their agreement to count."""
-        evidence = self.evidence
-        sound = not self.obstacle and evidence.failure is None
-        return sound and evidence.agreed > 0 and evidence.generated >= self.needed
-
-    @property
-    def examples(self) -> list[Base]:
-        """Calls worth keeping as tests: the one that failed, if any, and some that agreed."""
-        failure = self.evidence.failure
-        kept = [failure.example] if failure else []
-        return [
-            replace(example.base, sample=example.base.sample._replace(arguments=example.calls[0]))
-            for example in (*kept, *self.evidence.witnesses)
-        ]

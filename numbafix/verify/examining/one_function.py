@@ -1,46 +1,40 @@
 """Compares one function with its original: on the recorded calls, then on generated ones."""
 
-from __future__ import annotations
-
 import ast
-import contextlib
 import re
 import time
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numbafix.model import FunctionKey
 from numbafix.runtime.compiled import native
 from numbafix.runtime.job import Sample
 from numbafix.runtime.trials import calling
-from numbafix.verify.comparing.judge import Base, Example, Finding, Judge, Judgement
+from numbafix.verify.comparing.judge import Finding, Judge, Judgement
 from numbafix.verify.conversions.learner import Learner
-from numbafix.verify.examining.evidence import ENOUGH, Examination
+from numbafix.verify.examining.evidence import ENOUGH
+from numbafix.verify.examining.landmarks import Landmarks
+from numbafix.verify.examining.ledger import Examination, Ledger
 from numbafix.verify.examining.search import RECORDED_SECONDS, Search
 from numbafix.verify.examining.shared_state import shared_state
 from numbafix.verify.inputs import launches
+from numbafix.verify.inputs.examples import Base, Example
+from numbafix.verify.inputs.recipes import Guidance
 from numbafix.verify.inputs.variation import Variations
-from numbafix.verify.reading.outline import Statement
-from numbafix.verify.verdicts import MODULE
-
-if TYPE_CHECKING:
-    from numbafix.verify.examining.examiner import Examiner
 
 _SOFT_SECONDS = 0.5  # for one function, after which a quarter of the examples will do
-_CAPACITIES = range(128, 20_001)  # smaller ones are passed by ordinary examples
 _WITH_DEFAULTS = -2  # in place of a sample's ordinal
 
 
-class Inquiry:
+class FunctionCheck:
     def __init__(
-        self, examiner: Examiner, examination: Examination, learner: Learner, invented: bool
+        self, ledger: Ledger, examination: Examination, learner: Learner, invented: bool
     ) -> None:
-        self.examiner, self.examination, self.learner = examiner, examination, learner
+        self.ledger, self.examination, self.learner = ledger, examination, learner
         self.invented = invented
         self.bases: list[Base] = []
         self.incomparable = False
         self.evidence, self.change = examination.evidence, examination.change
-        runs, settings, old = examiner.runs, examiner.settings, self.change.old
+        runs, settings, old = ledger.runs, ledger.settings, self.change.old
         assert old is not None and examination.tolerance is not None
         self.old = old
         self.unsettled: dict[str, str] = {}
@@ -52,27 +46,29 @@ class Inquiry:
         self.judge = examination.judge = Judge(
             *sides, *keys, examination.tolerance, parallel=bool(runs.original.parallel)
         )
-        self.judge.threaded = [(*key,) for key in runs.plain.parallel if examiner.is_touched(key)]
+        self.judge.threaded = [(*key,) for key in runs.plain.parallel if ledger.is_touched(key)]
         # A caller gets fewer examples than a kernel, whose own examples already go through it.
         share = 1 if examination.jitted and examination.essential else 4
         self.search = Search(
             self.judge,
             self.evidence,
             self._is_failure,
-            lambda: examiner.unreached(examination),
+            lambda: ledger.unreached(examination),
             max(settings.max_examples // share, min(settings.max_examples, ENOUGH)),
             _SOFT_SECONDS / share,
-            examiner.deadline,
+            ledger.deadline,
             settings.seed,
         )
 
     def run(self, bases: list[Base], strategy: Any) -> None:
         examination, self.bases = self.examination, bases
-        variations = Variations(bases, self._constants(), self._is_pure(), self.search.seed)
+        landmarks = Landmarks(self.ledger, examination, self.judge)
+        guidance = Guidance(landmarks.constants(), self._is_pure(), self.search.seed)
+        variations = Variations(bases, guidance)
         if not examination.jitted and not variations.possible:
             examination.obstacle = "it takes no data"
             return
-        changes, runs = self.examiner.changes, self.examiner.runs
+        changes, runs = self.ledger.changes, self.ledger.runs
         state = shared_state(changes, runs, self.change, bases, self.judge.tolerance)
         self.judge.globals, self.unsettled = state.places, state.unsettled
         usable = [base for base in [*bases, *self._with_defaults(bases)] if self._replay(base)]
@@ -86,13 +82,12 @@ class Inquiry:
         if strategy is not None:
             self.search.explore(strategy, self._supplied_example)
         elif usable and not self._is_uncompiled():
-            variations = Variations(
-                usable, variations.constants, variations.vary_text, variations.seed
-            )
-            examination.variations = variations
+            variations = examination.variations = Variations(usable, guidance)
             self.evidence.preconditions.update(variations.profile.preconditions())
             if variations.possible:
-                self.search.vary(variations, self._boundaries(), self._capacities())
+                launched = any(launches.LAUNCH in base.sample.arguments for base in bases)
+                lengths = [] if launched else landmarks.capacities()  # a launch has its own limits
+                self.search.vary(variations, landmarks.boundaries(), lengths)
         plentiful = strategy is not None or variations.plentiful
         examination.needed = min(ENOUGH, self.search.examples) if plentiful else 0
         self.search.shrink()
@@ -104,7 +99,7 @@ class Inquiry:
         return failure is not None and failure.finding is Finding.UNCOMPILED
 
     def _is_pure(self) -> bool:
-        return self.old.key in self.examiner.runs.original.options and not self.old.bare_jit
+        return self.old.key in self.ledger.runs.original.options and not self.old.bare_jit
 
     def _replay(self, base: Base) -> bool:
         """Try a call as it stands. True if more examples can be made from it."""
@@ -132,7 +127,7 @@ class Inquiry:
         if judgement.finding is Finding.UNCOMPILED and error:
             if judgement.example.base.sample.inner:
                 return "it takes values that exist only in compiled code"
-            if self.examiner.was_broken(error.refused):
+            if self.ledger.was_broken(error.refused):
                 return "it needs a function that did not compile before, either"
         elif judgement.finding is Finding.DIFFER and difference:
             for label, reason in self.unsettled.items():
@@ -151,7 +146,7 @@ class Inquiry:
         name = self.change.key.qualname.rpartition(".")[2]
         return any(
             isinstance(node, ast.Call) and name in ast.unparse(node.func)
-            for statement in self.examiner.changes.required
+            for statement in self.ledger.changes.required
             for node in statement.head
         )
 
@@ -163,12 +158,12 @@ class Inquiry:
         return not obstacle
 
     def _leads_to_a_change(self) -> bool:
-        examiner = self.examiner
-        tops = (c for c in examiner.changes.functions.values() if c.new and not c.new.node)
+        ledger = self.ledger
+        tops = (c for c in ledger.changes.functions.values() if c.new and not c.new.node)
         entered = map(FunctionKey._make, self.evidence.entered)
         return (
             self.evidence.failure is not None
-            or any(map(examiner.is_touched, entered))
+            or any(map(ledger.is_touched, entered))
             or any(top.edited and top.key.path == self.change.key.path for top in tops)
         )
 
@@ -177,7 +172,7 @@ class Inquiry:
         if not bases or not self.change.edited or not self.examination.jitted:
             return []
         sample = bases[0].sample
-        defaults = self.examiner.runs.original.defaults(self.old.key)
+        defaults = self.ledger.runs.original.defaults(self.old.key)
         passed = {name for base in bases for name in base.sample.arguments}
         left = {
             name: default
@@ -186,60 +181,6 @@ class Inquiry:
         }
         whole = sample._replace(ordinal=_WITH_DEFAULTS, arguments=sample.arguments | left)
         return [Base(whole, bases[0].conversion, bases[0].untracked)] if left else []
-
-    def _constants(self) -> list[Any]:
-        """The literals of both versions and of what they call, since branches turn on them."""
-        changes = self.examiner.changes.functions.values()
-        related = [c for c in changes if c is self.change or (c.edited and not c.old)]
-        functions = [f for change in related for f in (change.old, change.new) if f]
-        found = [
-            node.value for f in functions for node in f.nodes if isinstance(node, ast.Constant)
-        ]
-        samples = self.examiner.runs.original.samples[self.old.key]
-        found += [value for sample in samples[:1] for value in sample.globals.values()]
-        return sorted({c for c in found if type(c) in (int, float, str) and c == c}, key=repr)
-
-    def _boundaries(self) -> list[float]:
-        """The numbers with which the changed statements compare, in either version."""
-        changes = self.examiner.changes.functions
-        related = [self.change, *(changes[k] for k in changes if k in self.evidence.entered)]
-        statements = [s for change in related for s in change.required]
-        if any(isinstance(node, ast.Compare) for s in statements for node in s.head):
-            statements += self.old.statements
-        samples = self.examiner.runs.original.samples[self.old.key]
-        named = samples[0].globals if samples else {}
-        found: set[Any] = set()
-        for test in (n for s in statements for n in s.head if isinstance(n, ast.Compare)):
-            for side in (test.left, *test.comparators):
-                with contextlib.suppress(ValueError, TypeError):
-                    value = (
-                        named.get(side.id) if isinstance(side, ast.Name) else ast.literal_eval(side)
-                    )
-                    found |= {value} if type(value) in (int, float) else set()
-        return [*sorted(found), *self._compared()] if statements else []
-
-    def _capacities(self) -> list[int]:
-        """Lengths just past the large numbers that the rewrite brings, which may size a buffer."""
-        if any(launches.LAUNCH in base.sample.arguments for base in self.bases):
-            return []  # a launch has limits of its own
-        related = [
-            change
-            for key, change in self.examiner.changes.functions.items()
-            if change is self.change
-            or key in self.evidence.entered
-            or key == FunctionKey(self.change.key.path, MODULE)
-        ]
-        before = _integers(s for c in related if c.old for s in c.old.statements)
-        brought = _integers(s for c in related for s in c.required) - before
-        return sorted(number + 1 for number in brought if number in _CAPACITIES)[-3:]
-
-    def _compared(self) -> list[float]:
-        """The first floats that a recorded call compares: as an argument, one may make a tie."""
-        if not self.evidence.witnesses:
-            return []
-        trial = self.judge.trials(self.evidence.witnesses[0], 0.2)[0]
-        trial.diagnose = {self.old.key.path}
-        return list(dict.fromkeys(self.judge.original.run(trial).compared))[:2]
 
     def _supplied_example(self, arguments: dict[str, Any]) -> Example:
         sample = Sample(-1, arguments, False, {})
@@ -268,8 +209,3 @@ class Inquiry:
             self.evidence.notes.add(
                 f"timed on a call that takes {before * 1e3:.3f} ms as plain Python"
             )
-
-
-def _integers(statements: Iterable[Statement]) -> set[int]:
-    nodes = (node for statement in statements for node in statement.head)
-    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, int)}

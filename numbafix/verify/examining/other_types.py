@@ -15,9 +15,11 @@ from numbafix.runtime import arrays
 from numbafix.runtime.trials import signatures
 from numbafix.runtime.trials.outcome import Outcome
 from numbafix.verify.comparing import literals
-from numbafix.verify.comparing.judge import Example, Finding, Judge, Judgement, differences
+from numbafix.verify.comparing.judge import Finding, Judge, Judgement
+from numbafix.verify.comparing.outcomes import differences
 from numbafix.verify.comparing.values import Comparison
 from numbafix.verify.inputs import launches
+from numbafix.verify.inputs.examples import Example
 
 Retype = Callable[[Any], Any]  # gives None for a value to which it does not apply
 
@@ -79,7 +81,7 @@ _SAID: dict[Retype, str] = {
 
 
 @dataclass
-class Generality:
+class OtherTypes:
     judge: Judge
     examples: list[Example]  # on which both sides agreed
 

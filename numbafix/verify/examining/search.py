@@ -17,8 +17,9 @@ from hypothesis import strategies as st
 
 from numbafix.runtime import wire
 from numbafix.verify.comparing import literals
-from numbafix.verify.comparing.judge import Example, Finding, Judge, Judgement
+from numbafix.verify.comparing.judge import Finding, Judge, Judgement
 from numbafix.verify.examining.evidence import Evidence
+from numbafix.verify.inputs.examples import Example
 from numbafix.verify.inputs.recipes import Unusable
 from numbafix.verify.inputs.shrinking import simplifications
 from numbafix.verify.inputs.variation import Variations
@@ -117,14 +118,14 @@ class Search:
     def vary(
         self, variations: Variations, boundaries: Sequence[float], lengths: Sequence[int]
     ) -> None:
-        longest = self.evidence.longest
-        variations.slow = longest is None or longest.original.seconds > _SLOW_SECONDS
+        guidance, longest = variations.guidance, self.evidence.longest
+        guidance.slow = longest is None or longest.original.seconds > _SLOW_SECONDS
 
         def make(recipe: Any) -> Example:
             if self.evidence.failure is None:  # shrinking needs a recipe to keep its meaning
-                variations.calm = self._timeouts >= 2
-                variations.seeking = self.evidence.tried > self.examples and self.unreached()
-                if variations.seeking and self._discovery:
+                guidance.calm = self._timeouts >= 2
+                guidance.seeking = self.evidence.tried > self.examples and self.unreached()
+                if guidance.seeking and self._discovery:
                     variations.adopt(self._discovery)
                     self._discovery = None
             return variations.example(recipe)

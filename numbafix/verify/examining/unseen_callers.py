@@ -7,33 +7,31 @@ from numbafix.analysis.calls import CallSite
 from numbafix.analysis.project import place
 from numbafix.model import FunctionKey
 from numbafix.verify.comparing.judge import Finding
-from numbafix.verify.concluding.constants import changed_constants
-from numbafix.verify.examining.evidence import Examination
-from numbafix.verify.examining.other_types import Generality
+from numbafix.verify.examining.ledger import Examination
+from numbafix.verify.examining.other_types import OtherTypes
 from numbafix.verify.examining.runs import Runs
 from numbafix.verify.reading import callers
-from numbafix.verify.reading.changes import Change, Changes
-from numbafix.verify.verdicts import MODULE
+from numbafix.verify.reading.changes import Changes
 
 
-class Exposure:
+class UnseenCallers:
     def __init__(self, changes: Changes, runs: Runs, examination: Examination) -> None:
         assert examination.judge is not None and examination.change.old is not None
         self.changes, self.runs, self.old = changes, runs, examination.change.old
         self.change, self.evidence = examination.change, examination.evidence
         self.jitted = examination.jitted
         examples = [judgement.example for judgement in self.evidence.ordinary]
-        self.generality = Generality(examination.judge, examples)
+        self.other_types = OtherTypes(examination.judge, examples)
 
     def doubts(self) -> Iterator[str]:
         yield from self._former_arguments()
         if not self.jitted:
             return
-        yield from self.generality.with_integers()
-        yield from self.generality.in_another_layout()
+        yield from self.other_types.with_integers()
+        yield from self.other_types.in_another_layout()
         if self._has_new_signature():
-            yield from self.generality.past_its_signature()
-        if account := next(self.generality.with_fractions(), None):
+            yield from self.other_types.past_its_signature()
+        if account := next(self.other_types.with_fractions(), None):
             if self.changes.is_exported(self.old) or self._unrun:
                 yield account
             else:
@@ -50,7 +48,7 @@ class Exposure:
             base = example.base
             names = (base.converted - base.converted_attributes) & base.sample.arguments.keys()
             if names and (user := self._unconverting(names)):
-                found = self.generality.unconverted(example)
+                found = self.other_types.unconverted(example)
                 if found.finding in (Finding.DIFFER, Finding.UNCOMPILED):
                     if not (found.plain and self.runs.failed_before(self.old.key)):
                         yield f"it no longer takes `{min(names)}` in its old form, and {user}"
@@ -74,29 +72,3 @@ class Exposure:
         return own not in (None, declared(before, self.old.key)) or any(
             declared(after, key) and not declared(before, key) for key in entered
         )
-
-
-def former_lists(
-    changes: Changes, runs: Runs, change: Change, examination: Examination | None, tested: set[int]
-) -> Iterator[str]:
-    """Code that was neither changed nor run, and treats as a list what no longer is one."""
-    for word, subject in _no_longer_lists(changes, runs, change, examination):
-        for where in callers.used_as_list(changes, word, tested | runs.plain.reached):
-            yield f"{subject} is no longer a list, and {where}, which was not run, needs one"
-
-
-def _no_longer_lists(
-    changes: Changes, runs: Runs, change: Change, examination: Examination | None
-) -> Iterator[tuple[str, str]]:
-    if examination and change.new:
-        evidence = examination.evidence
-        if "result" in evidence.former_lists:
-            yield change.new.name, "its result"
-        names = {n for example in evidence.witnesses for n in example.base.converted_attributes}
-        yield from ((name, f"the attribute `{name}`") for name in sorted(names))
-    elif change.key.qualname == MODULE:
-        places = {name: (change.key.path, name) for name in changed_constants(changes, change)}
-        before, after = runs.original.read(places), runs.plain.read(places)
-        for name in sorted(before.keys() & after.keys()):
-            if isinstance(before[name], list) and not isinstance(after[name], list):
-                yield name.rpartition(".")[2], f"`{name}`"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+from numbafix.runtime.arrays import Array
 
 # The simplest come first, since Hypothesis shrinks towards the start.
 STYLES = (

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from numbafix.runtime.arrays import Array
 from numbafix.runtime.frozen import Obj
-
-Array = np.ndarray[Any, Any]
 
 FIXED = frozenset({"launch"})  # a kernel's grid
 NUMBERS = (int, float, complex, np.number, np.bool_)
@@ -33,7 +32,7 @@ class Place:
         return {int, float} <= set(map(type, self.numbers))
 
 
-def is_record(value: Any) -> bool:
+def has_named_keys(value: Any) -> bool:
     """Whether a dict's keys are names, each with a meaning of its own."""
     return isinstance(value, dict) and all(isinstance(key, str) for key in value)
 
@@ -41,7 +40,7 @@ def is_record(value: Any) -> bool:
 def children(path: str, value: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(value, Obj):
         yield from ((f"{path}.{name}", part) for name, part in value.attributes.items())
-    elif is_record(value):
+    elif has_named_keys(value):
         yield from ((f"{path}[{key!r}]", part) for key, part in value.items())
     elif isinstance(value, tuple):
         yield from ((f"{path}[{position}]", part) for position, part in enumerate(value))
@@ -67,7 +66,7 @@ def numbers_in(value: Any) -> list[Any] | Array | None:
         return value.ravel() if value.dtype.kind in "biufc" else None
     if isinstance(value, NUMBERS):
         return [value]
-    if isinstance(value, list | dict) and not is_record(value):
+    if isinstance(value, list | dict) and not has_named_keys(value):
         items = list(value.values()) if isinstance(value, dict) else value
         return items if items and all(isinstance(item, NUMBERS) for item in items) else None
     return None
@@ -87,7 +86,7 @@ class Profile:
         place = self[path]
         if isinstance(value, str):
             place.texts.append(value)
-        if isinstance(value, list | dict) and not is_record(value):
+        if isinstance(value, list | dict) and not has_named_keys(value):
             rows = [part for _, part in children(path, value) if _is_row(part)]
             self[f"{path}[]"].ragged |= len(set(map(len, rows))) > 1
             self[f"{path}[]"].rows |= bool(rows)

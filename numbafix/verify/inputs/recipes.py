@@ -1,21 +1,17 @@
 """Makes one input from a recorded call, by a recipe."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from numbafix.runtime import arrays
+from numbafix.runtime.arrays import Array
 from numbafix.runtime.frozen import Obj, emptied
-from numbafix.verify.comparing.judge import ALIASED, Base
+from numbafix.verify.inputs.examples import ALIASED, Base
 from numbafix.verify.inputs.numbers import EXTREMES, STYLES, Filler
-from numbafix.verify.inputs.profile import FIXED, NUMBERS, Array, is_record, numbers_in
-
-if TYPE_CHECKING:
-    from numbafix.verify.inputs.variation import Variations
+from numbafix.verify.inputs.profile import FIXED, NUMBERS, Profile, has_named_keys, numbers_in
 
 NOT_FINITE = "Numba orders and propagates NaN and infinity in its own way"
 UNSORTED = "Numba searches unsorted data in its own way"
@@ -51,26 +47,43 @@ class Recipe:
     aim: Aim | None = None
 
 
+@dataclass
+class Guidance:
+    """What steers every recipe for one function. The search sets the last three as it goes."""
+
+    constants: Sequence[Any] = ()  # those in the function's source
+    vary_text: bool = False  # only for pure computation: text may name a file
+    seed: int = 0
+    slow: bool = False  # the recorded sizes take too long to keep often
+    calm: bool = False  # extreme values have made the original run for too long
+    seeking: bool = False  # a changed line has still to be reached
+
+
+class Template(NamedTuple):
+    """A call to start from, and what can be varied in it."""
+
+    base: Base
+    lengths: list[int]
+    counts: list[int]  # integers that may be sizes
+    paths: list[str]
+
+
 class Maker:
     def __init__(
-        self,
-        owner: Variations,
-        recipe: Recipe,
-        sizes: tuple[list[int], list[int]],
-        paths: list[str],
+        self, recipe: Recipe, template: Template, profile: Profile, guidance: Guidance
     ) -> None:
-        self.owner, self.profile, self.recipe = owner, owner.profile, recipe
-        entropy = repr((owner.seed, recipe)).encode()
+        self.guidance, self.profile, self.recipe = guidance, profile, recipe
+        entropy = repr((guidance.seed, recipe)).encode()
         self.rng = np.random.default_rng(int.from_bytes(entropy) % (2**127 - 1))
-        self.lengths, self.counts = sizes
-        self.limits = owner.bases[recipe.base].limits
-        self.numeric = [c for c in owner.constants if isinstance(c, int | float)]
+        self.lengths, self.counts = template.lengths, template.counts
+        self.limits = template.base.limits
+        self.numeric = [c for c in guidance.constants if isinstance(c, int | float)]
         self.sizes = self._choose_sizes()
         constants = [recipe.aim.number] if recipe.aim else self.numeric
         self.filler = Filler(self.rng, constants, list(self.sizes.values()))
         self.oddities: set[str] = set()
         self.huge = self.empty = False
-        self.styles = self._choose_styles(paths)
+        self.styles = self._choose_styles(template.paths)
         self._bounds: dict[str, int | None] = {}
         self._picks: dict[tuple[int, int], Array] = {}
         self._split: dict[tuple[str, int], int] = {}
@@ -93,21 +106,21 @@ class Maker:
     def _size(self, old: int, choice: str) -> int:
         if choice.isdigit():
             return int(choice)
-        if self.owner.slow and old > 16 and self.rng.random() < 0.9:
+        if self.guidance.slow and old > 16 and self.rng.random() < 0.9:
             return int(self.rng.integers(6, 17))
         if choice == "constant" and (known := [c for c in self.numeric if 1 < c <= 300]):
             return int(self._pick(known) + self._pick([0, 0, 1, 2]))
-        if choice == "long" and not self.owner.calm:
+        if choice == "long" and not self.guidance.calm:
             return int(self._pick([17, 33, 70, 130]))
         sizes = {"half": old // self._pick([2, 3]), "less": old - 1, "more": old + 1}
         return int((sizes | {"double": 2 * old}).get(choice, old))
 
     def _choose_styles(self, paths: list[str]) -> dict[str, str]:
         if aim := self.recipe.aim:
-            self.huge = aim.style == "huge" and not self.owner.calm
+            self.huge = aim.style == "huge" and not self.guidance.calm
             return {aim.path: aim.style if self.huge or aim.style != "huge" else "wide"}
         drawn, theme = iter(self.recipe.styles), self.recipe.theme
-        if self.owner.seeking and self.rng.random() < 0.6:
+        if self.guidance.seeking and self.rng.random() < 0.6:
             return {path: self._pick(("constants", "kept", "kept", "small")) for path in paths}
         styles = {path: next(drawn, None) or self._pick(STYLES) for path in paths}
         chosen = self._pick(paths) if paths else ""
@@ -116,7 +129,7 @@ class Maker:
         elif theme != "free":
             styles = {path: theme if self.rng.random() < 0.8 else "kept" for path in paths}
         if self.recipe.twist == "extreme":
-            styles[chosen] = self._pick(("nan", "inf") if self.owner.calm else EXTREMES)
+            styles[chosen] = self._pick(("nan", "inf") if self.guidance.calm else EXTREMES)
             self.huge = styles[chosen] in ("huge", "tiny")
         return styles
 
@@ -165,7 +178,7 @@ class Maker:
                 made.attributes[name] = self._vary(f"{path}.{name}", part, row, copy)
             return made
         new = self._made[id(value), copy] = emptied(value)
-        if is_record(value):
+        if has_named_keys(value):
             new.update((k, self._vary(f"{path}[{k!r}]", v, row, copy)) for k, v in value.items())
         elif isinstance(value, dict):
             keys = [key for key in value if self.rng.random() < 0.95] or list(value)
@@ -298,9 +311,9 @@ class Maker:
 
     def _text(self, path: str, value: str) -> str:
         style, known = self.styles.get(path, "kept"), self.profile[path].texts
-        if style == "kept" or not self.owner.vary_text or any(mark in value for mark in "/\\."):
+        if style == "kept" or not self.guidance.vary_text or any(mark in value for mark in "/\\."):
             return value
-        words = [c for c in self.owner.constants if isinstance(c, str) and c.isalnum()]
+        words = [c for c in self.guidance.constants if isinstance(c, str) and c.isalnum()]
         if style in ("constants", "same", "index"):
             return str(self._pick([*known, *words]))
         letters = sorted({c for text in (*known, *words) for c in text if c not in "/\\."}) or ["a"]

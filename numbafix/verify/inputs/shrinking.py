@@ -10,7 +10,7 @@ import numpy as np
 
 from numbafix.runtime import arrays
 from numbafix.runtime.frozen import Obj, Opaque, Ref, emptied
-from numbafix.verify.comparing.judge import Example
+from numbafix.verify.inputs.examples import Example
 from numbafix.verify.inputs.profile import FIXED
 
 _STEPS: tuple[Callable[[Any], Any], ...] = (

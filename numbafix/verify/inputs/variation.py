@@ -2,16 +2,16 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from hypothesis import strategies as st
 
-from numbafix.runtime.recording.watching import has_empty_list
-from numbafix.verify.comparing.judge import Base, Example
+from numbafix.runtime.frozen import has_empty_list
+from numbafix.verify.inputs.examples import Base, Example
 from numbafix.verify.inputs.numbers import STYLES
 from numbafix.verify.inputs.profile import Profile, numbers_in, walk
-from numbafix.verify.inputs.recipes import SIZES, Aim, Maker, Recipe
+from numbafix.verify.inputs.recipes import SIZES, Aim, Guidance, Maker, Recipe, Template
 
 _THEMES = ("small", "free", "free", "free", "free", "one", "one", "signed", "small")
 _TWISTS = (*("",) * 5, "again", "other", "edited", "split", "split", "alias", *("extreme",) * 3)
@@ -19,45 +19,34 @@ _MOST_SIZES = 64
 _DRAWN = 6  # sizes, and styles, that Hypothesis chooses; any others follow from the seed
 
 
-@dataclass
 class Variations:
-    bases: Sequence[Base]
-    constants: Sequence[Any] = ()  # those in the function's source
-    vary_text: bool = False  # only for pure computation: text may name a file
-    seed: int = 0
-    slow: bool = False  # the recorded sizes take too long to keep often
-    calm: bool = False  # extreme values have made the original run for too long
-    seeking: bool = False  # a changed line has still to be reached
-    profile: Profile = field(init=False)
+    def __init__(self, bases: Sequence[Base], guidance: Guidance) -> None:
+        self.guidance = guidance
+        self.profile = Profile(base.sample.arguments for base in bases)
+        self.templates = [self._template(base) for base in bases]
 
-    def __post_init__(self) -> None:
-        self.profile = Profile(base.sample.arguments for base in self.bases)
-        self._sizes = [self.profile.sizes(base.sample.arguments) for base in self.bases]
-        self._paths = [self._variable(base.sample.arguments) for base in self.bases]
-
-    def _variable(self, arguments: dict[str, Any]) -> list[str]:
-        return list(
-            dict.fromkeys(
-                path
-                for path, value in walk(arguments)
-                if numbers_in(value) is not None or (self.vary_text and isinstance(value, str))
-            )
+    def _template(self, base: Base) -> Template:
+        paths = (
+            path
+            for path, value in walk(base.sample.arguments)
+            if numbers_in(value) is not None or (self.guidance.vary_text and isinstance(value, str))
         )
+        return Template(base, *self.profile.sizes(base.sample.arguments), [*dict.fromkeys(paths)])
 
     @property
     def plentiful(self) -> bool:
         """Whether there are more than a handful of inputs to be made."""
-        places = (self.profile[path] for paths in self._paths for path in paths)
+        places = (self.profile[path] for t in self.templates for path in t.paths)
         return any(p.texts or set(map(type, p.numbers)) - {bool} for p in places)
 
     @property
     def possible(self) -> bool:
-        return any(self._paths)
+        return any(template.paths for template in self.templates)
 
     def recipes(self) -> st.SearchStrategy[Recipe]:
         """One draw of bytes is quick, and shrinks towards the first of each list of choices."""
-        sizes = min(_DRAWN, max(len(lengths) + len(counts) for lengths, counts in self._sizes))
-        styles = min(_DRAWN, max(map(len, self._paths)))
+        sizes = min(_DRAWN, max(len(t.lengths) + len(t.counts) for t in self.templates))
+        styles = min(_DRAWN, max(len(t.paths) for t in self.templates))
 
         def decoded(data: bytes) -> Recipe:
             stream = iter(data)
@@ -65,7 +54,7 @@ class Variations:
             def choose(options: Sequence[Any], count: int = 1) -> tuple[Any, ...]:
                 return tuple(options[next(stream) * len(options) // 256] for _ in range(count))
 
-            (base,), shape = choose(range(len(self.bases))), choose(SIZES, sizes)
+            (base,), shape = choose(range(len(self.templates))), choose(SIZES, sizes)
             (twist,), (theme,) = choose(_TWISTS), choose(_THEMES)
             return Recipe(base, shape, theme, choose(STYLES, styles), twist, next(stream))
 
@@ -75,7 +64,7 @@ class Variations:
     def sweep(self, boundaries: Sequence[float], lengths: Sequence[int] = ()) -> Iterator[Recipe]:
         """What must not be left to chance, each applied to the first call."""
         same = Recipe(0, ("same",) * _MOST_SIZES, "kept", (), "", 0)
-        paths = self._paths[0][:_DRAWN]
+        paths = self.templates[0].paths[:_DRAWN]
         for seed, twist in enumerate(("again", "other", "edited", "edited")):
             yield replace(same, twist=twist, seed=seed)
         for size in ("0", "1", "long", *map(str, lengths)):
@@ -87,15 +76,12 @@ class Variations:
 
     def adopt(self, example: Example) -> None:
         """Start from this input too, since it reached code that no other had."""
-        sample = example.base.sample._replace(arguments=example.calls[0])
-        self.bases = [*self.bases, replace(example.base, sample=sample)]
-        self._sizes.append(self.profile.sizes(sample.arguments))
-        self._paths.append(self._variable(sample.arguments))
+        self.templates.append(self._template(example.as_base()))
 
     def example(self, recipe: Recipe) -> Example:
         """Raises Unusable."""
-        base = self.bases[recipe.base]
-        maker = Maker(self, recipe, self._sizes[recipe.base], self._paths[recipe.base])
+        template = self.templates[recipe.base]
+        base, maker = template.base, Maker(recipe, template, self.profile, self.guidance)
         calls = [maker.call(base.sample.arguments)]
         if recipe.twist == "again":
             calls.append(calls[0])

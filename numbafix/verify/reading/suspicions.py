@@ -5,11 +5,11 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from numbafix.verify.concluding.constants import other_literals
-from numbafix.verify.examining.shared_state import written
 from numbafix.verify.reading import callers
 from numbafix.verify.reading.changes import Change, Changes
+from numbafix.verify.reading.constants import other_literals
 from numbafix.verify.reading.outline import Function, Outline
+from numbafix.verify.reading.writes import written
 
 
 def suspicions(changes: Changes, change: Change) -> Iterator[str]:

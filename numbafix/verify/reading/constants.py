@@ -1,4 +1,4 @@
-"""Constants and defaults whose values the rewrite has changed. No example varies them."""
+"""Constants and defaults that the rewrite gives another value. No example varies them."""
 
 import ast
 import contextlib
@@ -9,42 +9,19 @@ from typing import Any
 import numpy as np
 
 from numbafix.verify.comparing.values import Comparison, Tolerance
-from numbafix.verify.examining.runs import Runs
-from numbafix.verify.examining.shared_state import written
 from numbafix.verify.reading.changes import Change, Changes
 from numbafix.verify.reading.outline import Function, Statement
+from numbafix.verify.reading.writes import written
 
 _CONTAINERS = frozenset({"array", "asarray", "tuple", "list", "List"})
-_SCALARS = (int, float, complex, str, np.generic)
-_COMPUTED = Tolerance(1e-9)
+SCALARS = (int, float, complex, str, np.generic)
 
 
 def other_literals(old: Function, new: Function) -> Iterator[str]:
     """What the source alone shows."""
     before, after = _literals(old), _literals(new)
     for name in sorted(before.keys() & after.keys()):
-        yield from _described(old, name, before[name], after[name], Tolerance(0, 0))
-
-
-def other_values(changes: Changes, runs: Runs, change: Change) -> Iterator[str]:
-    """What the runs computed."""
-    old, new = change.old, change.new
-    if old is None or new is None or not change.edited:
-        return
-    if old.node:
-        if old.defaults.keys() & new.defaults.keys():
-            before, after = runs.original.defaults(old.key), runs.plain.defaults(new.key)
-            for name in sorted(before.keys() & after.keys()):
-                yield from _described(old, name, before[name], after[name], _COMPUTED)
-        return
-    places = {name: (new.key.path, name) for name in changed_constants(changes, change)}
-    before, after = runs.original.read(places), runs.plain.read(places)
-    for name in sorted(before.keys() & after.keys()):
-        for doubt in _described(old, name, before[name], after[name], _COMPUTED):
-            cut_short = runs.original.ending.stopped or runs.plain.ending.stopped
-            settled = not cut_short or isinstance(before[name], _SCALARS)
-            if settled and not runs.varies(places[name]):
-                yield doubt
+        yield from described(old, name, before[name], after[name], Tolerance(0, 0))
 
 
 def changed_constants(changes: Changes, top: Change) -> Iterator[str]:
@@ -64,13 +41,13 @@ def changed_constants(changes: Changes, top: Change) -> Iterator[str]:
             yield dotted
 
 
-def _described(owner: Function, name: str, old: Any, new: Any, within: Tolerance) -> Iterator[str]:
+def described(owner: Function, name: str, old: Any, new: Any, within: Tolerance) -> Iterator[str]:
     """Another number or text in the same place. Another layout of a table is left to the tests."""
     found = Comparison(within).values(name, old, new)
     if found is None or found.structural:
         return
     place = f"the default of `{found.place}`" if owner.node else f"`{found.place}`"
-    if isinstance(found.old, _SCALARS) and isinstance(found.new, _SCALARS):
+    if isinstance(found.old, SCALARS) and isinstance(found.new, SCALARS):
         one, other = (np.asarray(value).item() for value in (found.old, found.new))
         yield f"{place} is {other!r}, where the original's is {one!r}"
     elif _is_flat(old) and _is_flat(new) and len(old) != len(new):
@@ -80,7 +57,7 @@ def _described(owner: Function, name: str, old: Any, new: Any, within: Tolerance
 def _is_flat(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.ndim == 1
-    return isinstance(value, list | tuple | dict) and all(isinstance(v, _SCALARS) for v in value)
+    return isinstance(value, list | tuple | dict) and all(isinstance(v, SCALARS) for v in value)
 
 
 def _literals(function: Function) -> dict[str, Any]:

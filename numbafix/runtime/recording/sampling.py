@@ -1,0 +1,52 @@
+"""Keeps the arguments of some calls, from which the verifier makes its examples."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+import numpy as np
+
+from ..frozen import TooLarge, freeze
+from ..job import Fact, Sample, write
+from ..probes import reached
+from .calls import Call, CallReader, Reading
+
+MOST_SAMPLES = 40
+SAMPLE_BYTES = 1 << 23
+CROP = 48
+
+
+class Sampler(CallReader):
+    samples_left = MOST_SAMPLES
+
+    def run(self, call: Call, reading: Reading) -> Any:
+        """Keeps the first calls, ever fewer later ones, and each that shows something new."""
+        if not self.samples_left:
+            return super().run(call, reading)
+        ordinal = reading.ordinal
+        routine = ordinal < 4 or ordinal & (ordinal - 1) == 0
+        keep = routine or reading.new_types or reading.new_place
+        sample, lines = self._freeze(ordinal, reading.passed, call.inner), len(reached)
+        if keep:
+            self._keep(sample)  # before the call, which may never end
+        result = super().run(call, reading)
+        if not keep and len(reached) > lines:
+            self._keep(sample)
+        return result
+
+    def _freeze(self, ordinal: int, passed: dict[str, Any], inner: bool) -> Sample | None:
+        data = {name: value for name, value in self.globals_read().items() if not callable(value)}
+        for crop in (None, CROP):
+            with contextlib.suppress(TooLarge, RecursionError):
+                arguments, read = freeze((passed, data), SAMPLE_BYTES, crop)
+                arrays = (value for value in passed.values() if isinstance(value, np.ndarray))
+                self.credit -= sum(array.nbytes for array in arrays) // 256
+                return Sample(ordinal, arguments, inner, read, crop is not None)
+        self.samples_left = 0
+        return None
+
+    def _keep(self, sample: Sample | None) -> None:
+        if sample is not None and self.samples_left:
+            self.samples_left -= 1
+            write(Fact("sample", self.key, "", sample))

@@ -1,0 +1,55 @@
+"""Reruns the original with its last digits moved, to tell how far rounding can move a result."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .variants import hooking
+
+_ROUNDING_CALLS = frozenset(
+    {"sum", "mean", "std", "var", "cumsum", "prod", "average", "cov", "corrcoef", "norm"}
+    | {"nansum", "nanmean", "nanstd", "nanvar", "exp", "log", "sqrt", "power", "sin", "cos"}
+    | {"tan", "tanh", "dot", "matmul", "solve", "inv", "lstsq", "convolve", "interp", "linspace"}
+)
+_SELECTING_CALLS = frozenset(
+    {"min", "max", "abs", "float", "float32", "float64", "get", "pop", "compared"}
+)
+
+
+def jittering(paths: set[str], seed: int) -> Any:
+    """Round each inexact result differently, as another order of evaluation might."""
+
+    def jitter(value: Any, operation: str) -> Any:
+        fresh = operation in ("<operator>", "<power>") or operation in _ROUNDING_CALLS
+        scalar = isinstance(value, float | np.floating) and operation not in _SELECTING_CALLS
+        return jittered(value, seed) if fresh or scalar else value
+
+    return hooking(paths, jitter)
+
+
+def jittered(value: Any, seed: int) -> Any:
+    """Move floats by a few units in the last place: equal ones alike, and round ones not at all."""
+    if not isinstance(value, float | np.floating | np.ndarray):
+        return value
+    array = np.array(value)
+    if array.dtype not in (np.float32, np.float64):
+        return value
+    bits = array.view(f"u{array.itemsize}")
+    inexact = (bits & (0xFF if array.itemsize == 4 else 0xFFFFFF)) != 0
+    with np.errstate(all="ignore"):
+        moved = bits ^ (1 + (bits // 4 + seed) % 3).astype(bits.dtype)
+    bits[...] = np.where(inexact & np.isfinite(array), moved, bits)
+    return array if isinstance(value, np.ndarray) else type(value)(array)
+
+
+def jitter_arguments(value: Any, seed: int) -> Any:
+    if isinstance(value, np.ndarray) and value.flags.writeable:
+        value[...] = jittered(value, seed)
+    elif isinstance(value, list | tuple | dict):
+        for key in list(value) if isinstance(value, dict) else range(len(value)):
+            moved = jitter_arguments(value[key], seed)
+            if not isinstance(value, tuple):
+                value[key] = moved
+    return jittered(value, seed) if isinstance(value, float) else value

@@ -1,0 +1,43 @@
+"""Whether two calls did the same, in all that a caller could see."""
+
+from collections.abc import Iterator
+
+from numbafix.runtime.trials.outcome import Outcome
+from numbafix.verify.comparing.printed import compare_text
+from numbafix.verify.comparing.values import MISSING, Comparison, Difference
+
+
+def differences(comparison: Comparison, old: Outcome, new: Outcome) -> Difference | None:
+    """The first thing in which a caller could tell two outcomes apart."""
+    return next(filter(None, _differences(comparison, old, new)), None)
+
+
+def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator[Difference | None]:
+    kinds = [side.error and (side.error.kind or side.error.stage) for side in (old, new)]
+    if kinds[0] != kinds[1] or len(old.results) != len(new.results):
+        yield Difference("the exception", old.error, new.error)
+        return
+    if old.error and new.error and old.error.message != new.error.message:
+        comparison.notes.add(f"its {old.error.kind} has another message")
+    for number, (one, other) in enumerate(zip(old.results, new.results, strict=True)):
+        yield comparison.values("result", one, other, "the second result" if number else "result")
+    for path in sorted((old.changed | new.changed) & old.state.keys()):
+        if path in new.state:
+            yield comparison.values(path, old.state[path], new.state[path])
+        elif not any(other.startswith(f"{path}.") for other in new.state):
+            yield Difference(path, old.state[path], MISSING)
+    for path in sorted(old.held.keys() & new.held.keys()):
+        if any(side.held[path] is not side.state.get(path) for side in (old, new)):
+            at = f"(the array that was {path})"
+            yield comparison.values(path, old.held[path], new.held[path], at)
+    yield compare_text(comparison, old.printed, new.printed)
+    for path in sorted(new.shared - old.shared):
+        if hasattr(old.state.get(path), "shape"):
+            yield Difference("the result's memory", "its own", f"that of {path}")
+    for path in sorted(old.shared - new.shared):
+        if path in old.changed:  # it works in place, so callers take the result for the argument
+            yield Difference("the result's memory", f"that of {path}", "its own")
+        else:
+            comparison.notes.add(f"the result is a copy, where the original's is a view of {path}")
+    for name in sorted(new.races) if not old.races else ():
+        yield Difference(f"the threads' use of {name}", "no race", new.races[name])
