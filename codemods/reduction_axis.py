@@ -32,20 +32,20 @@ EXAMPLE = Example(
 
 
     @njit
-    def _max_axis0(a):
-        """The same as np.max(a, axis=0)."""
+    def _max_along_axis_0(a):
+        """The same as np.max(a, axis=0), which Numba does not compile."""
         a = np.asarray(a)
         if len(a) == 0:
             raise ValueError("zero-size array to reduction operation")
-        out = a[:1].copy()
+        result = a[:1].copy()  # a slice, so that it is an array even if `a` is 1-D
         for i in range(1, len(a)):
-            np.maximum(out, a[i : i + 1], out)
-        return out[0]
+            np.maximum(result, a[i : i + 1], result)
+        return result[0]
 
 
     @njit
     def shares(table):
-        return _max_axis0(table) / np.expand_dims(table.sum(axis=1), 1)
+        return _max_along_axis_0(table) / np.expand_dims(table.sum(axis=1), 1)
 
     print(shares(np.array([[1.0, 3.0], [2.0, 6.0]])))
     ''',

@@ -43,42 +43,38 @@ _FOLDS = {
 _EXTREME = """
 if len(a) == 0:
     raise ValueError("zero-size array to reduction operation")
-out = a[:1].copy()
+result = a[:1].copy()  # a slice, so that it is an array even if `a` is 1-D
 for i in range(1, len(a)):
-    np.{ufunc}(out, a[i : i + 1], out)
-return out[0]
+    np.{ufunc}(result, a[i : i + 1], result)
+return result[0]
 """
 _FOLD = """
-out = np.{start}((1,) + a.shape[1:], {dtype})
+result = np.{start}((1,) + a.shape[1:], {dtype})  # an array even if `a` is 1-D
 for i in range(len(a)):
-    np.{ufunc}(out, a[i : i + 1], out)
-return out[0]{finish}
+    np.{ufunc}(result, a[i : i + 1], result)
+return result[0]
 """
+_FLOAT_TYPE = "float_type = {dtype}  # float32 stays, integers become float64"
+_MEAN = "np.divide(a.sum(axis=0, dtype=float_type), len(a))"
 _SPREAD = """
-dtype = {dtype}  # float32 stays, and integers become float64
-out = np.zeros((1,) + a.shape[1:], dtype)  # one row, so an array even if `a` is 1-D
-{centre}for i in range(len(a)):
-    for at in np.ndindex(a.shape[1:]):
-        out[(0,) + at] += abs(a[(i,) + at]{offset}) ** 2
+mean = np.asarray({mean})
+squares = np.zeros_like(mean.real)
+for index, value in np.ndenumerate(a):
+    column = index[1:]
+    squares[column] += abs(value - mean[column]) ** 2
 return {result}
 """
-_MEAN = """
-dtype = {dtype}  # float32 stays, and integers become float64
-return np.divide(a.sum(axis=0, dtype=dtype), len(a))
+_NORM = """
+squares = np.zeros({shape}, float_type)
+{loop}
+return np.sqrt(squares)
 """
+_SQUARE = "abs(value * 1.0) ** 2  # floats do not overflow"
 _LANES = """
-out = np.empty({rest}, {dtype})
-for at in np.ndindex({outer}):
-    out[{target}] = {reduced}
-return out{scalar}
-"""
-_NORMS = """
-dtype = {dtype}  # float32 stays, and integers become float64
-out = np.zeros({outer}, dtype)
-for at in np.ndindex(out.shape):
-    for x in a[{lane}]:
-        out[at] += abs(x / 1) ** 2  # as a float, so that it cannot overflow
-return np.sqrt(out[()])  # a number, if `a` has one dimension
+result = np.empty({shape}, {dtype})
+for index in np.ndindex({outer}):
+    {naming}result[{target}] = {reduced}
+return result{scalar}
 """
 
 
@@ -92,15 +88,15 @@ def along_axis(
     if rank and axis not in (0, -1) and axis % rank in (0, rank - 1):
         assume_rank(patch, subject, rank)  # the two ends have the fastest loops
         axis = 0 if axis % rank == 0 else -1
-    body = (_folded(name, bool(ddof)) if axis == 0 else None) or _by_lanes(name, axis, bool(ddof))
+    options = f"axis={axis}{', ddof=ddof' if ddof else ''}"
     lines = [
-        f'"""The same as np.{name}(a, axis={axis}{", ddof=ddof" if ddof else ""})."""',
+        f'"""The same as np.{name}(a, {options}), which Numba does not compile."""',
         "a = np.asarray(a)",
-        body.strip(),
+        *(part.strip() for part in _body(name, axis, ddof=bool(ddof))),
     ]
     code = f"def __NAME__({'a, ddof' if ddof else 'a'}):\n" + layout.indented("\n".join(lines))
-    where = f"axis{axis}" if axis >= 0 else "last_axis" if axis == -1 else f"back{-axis}"
-    wanted = f"_{name.rpartition('.')[2]}_{where}{'_ddof' if ddof else ''}"
+    where = "last_axis" if axis == -1 else f"axis_{axis}".replace("-", "minus_")
+    wanted = f"_{name.rpartition('.')[2]}_along_{where}{'_with_ddof' if ddof else ''}"
     helper = jitted_helper(patch, wanted, code, subject)
     return f"{helper}({', '.join(patch.item(given) for given in (subject, ddof) if given)})"
 
@@ -112,49 +108,62 @@ def assume_rank(patch: Patch, subject: ast.expr, rank: int) -> None:
         patch.assume(f"`{ast.unparse(subject)}` is always a {rank}-D array", confirmed=True)
 
 
-def _folded(name: str, ddof: bool) -> str | None:
+def _body(name: str, axis: int, *, ddof: bool) -> list[str]:
     dtype = _DTYPES.get(name)
-    if name in _EXTREMES:
-        return _EXTREME.format(ufunc=_EXTREMES[name])
-    if name in _FOLDS:
-        return _FOLD.format(ufunc=_FOLDS[name][0], start=_FOLDS[name][1], dtype=dtype, finish="")
-    if name == "mean":
-        return _MEAN.format(dtype=dtype)
-    if name == "linalg.norm":
-        return _SPREAD.format(dtype=dtype, centre="", offset=" / 1", result="np.sqrt(out[0])")
-    if name in ("std", "var"):
-        variance = f"(out / {'max(len(a) - ddof, 0)' if ddof else 'len(a)'})[0]"
-        return _SPREAD.format(
-            dtype=dtype,
-            centre=f"mean = np.expand_dims(a, 0).sum(axis=1, dtype={_FLOAT}) / len(a)\n",
-            offset=" - mean[(0,) + at]",
-            result=f"np.sqrt({variance})" if name == "std" else variance,
-        )
-    return None
+    if name == "linalg.norm":  # Numba's own needs SciPy, and takes only floats
+        norm = _NORM.format(shape=_other_axes(axis), loop=_sum_of_squares(axis))
+        return [_FLOAT_TYPE.format(dtype=dtype), norm]
+    if axis == 0 and name in _EXTREMES:
+        return [_EXTREME.format(ufunc=_EXTREMES[name])]
+    if axis == 0 and name in _FOLDS:
+        return [_FOLD.format(ufunc=_FOLDS[name][0], start=_FOLDS[name][1], dtype=dtype)]
+    if axis == 0 and name == "mean":
+        return [_FLOAT_TYPE.format(dtype=_FLOAT), f"return {_MEAN}"]
+    if axis == 0 and name in ("std", "var"):
+        variance = f"np.divide(squares, {'max(len(a) - ddof, 0)' if ddof else 'len(a)'})"
+        result = f"np.sqrt({variance})" if name == "std" else variance
+        return [_FLOAT_TYPE.format(dtype=_FLOAT), _SPREAD.format(mean=_MEAN, result=result)]
+    return [_by_lanes(name, axis, ddof=ddof)]
 
 
-def _by_lanes(name: str, axis: int, ddof: bool) -> str:
-    if axis == -1:
-        outer, lane = "a.shape[:-1]", "at"
-    elif axis == 0:
-        outer, lane = "a.shape[1:]", "(slice(None),) + at"
-    else:
-        split = axis if axis > 0 else axis + 1
-        outer = f"a.shape[:{axis}] + a.shape[{axis + 1}:]"
-        lane = f"at[:{split}] + (slice(None),) + at[{split}:]"
+def _by_lanes(name: str, axis: int, *, ddof: bool) -> str:
+    lane, naming = _lane(axis)
     reduced = f"np.{name}(a[{lane}])"
     if ddof:
         reduced = f"np.divide(np.var(a[{lane}]) * a.shape[{axis}], max(a.shape[{axis}] - ddof, 0))"
         reduced = f"np.sqrt({reduced})" if name == "std" else reduced
-    if name == "linalg.norm":  # Numba's own needs SciPy, and takes only floats
-        return _NORMS.format(outer=outer, dtype=_DTYPES[name], lane=lane)
-    keeps_lanes = name in _LANE_DTYPES
+    outer, keeps_lanes = _other_axes(axis), name in _LANE_DTYPES
     may_be_scalar = not keeps_lanes and axis in (0, -1)
     return _LANES.format(
-        rest="a.shape" if keeps_lanes else outer,
+        shape="a.shape" if keeps_lanes else outer,
         dtype=_LANE_DTYPES.get(name) or _DTYPES[name],
-        outer=outer if keeps_lanes else "out.shape",
-        target=lane if keeps_lanes else "at",
+        outer=outer if keeps_lanes else "result.shape",
+        naming=naming,
+        target=lane if keeps_lanes else "index",
         reduced=reduced,
-        scalar="[()]  # a number, if `a` has one dimension" if may_be_scalar else "",
+        scalar="[()]  # a number, if `a` is 1-D" if may_be_scalar else "",
     )
+
+
+def _sum_of_squares(axis: int) -> str:
+    if axis == 0:
+        return f"for index, value in np.ndenumerate(a):\n    squares[index[1:]] += {_SQUARE}"
+    lane, naming = _lane(axis)
+    inner = f"{naming}for value in a[{lane}]:\n        squares[index] += {_SQUARE}"
+    return f"for index in np.ndindex(squares.shape):\n    {inner}"
+
+
+def _other_axes(axis: int) -> str:
+    before = [f"a.shape[:{axis}]"] if axis != 0 else []
+    after = [f"a.shape[{axis + 1}:]"] if axis != -1 else []
+    return " + ".join(before + after)
+
+
+def _lane(axis: int) -> tuple[str, str]:
+    """The subscript of the lane at `index` on the other axes, and a line that defines it."""
+    if axis == -1:
+        return "index", ""
+    split = axis if axis >= 0 else axis + 1
+    between = f"index[:{split}] + (slice(None),) + index[{split}:]"
+    lane = between if axis else "(slice(None),) + index"
+    return "lane", f"lane = {lane}  # `:` on axis {axis}\n    "

@@ -64,6 +64,8 @@ def test_every_reduction_means_the_same_as_plain_python(name):
         ("a.min(axis=0, keepdims=True)", 0),
         ("np.mean(a, 0)", 3),
         ("a.std(axis=0, ddof=1)", 2),
+        ("a.var(axis=0)", 1),
+        ("np.linalg.norm(a, axis=1)", 2),
         ("np.all(a, axis=0)", 3),
         ("np.median(a, axis=1)", 2),
         ("np.linalg.norm(a, axis=-1)", 1),
