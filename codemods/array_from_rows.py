@@ -4,10 +4,10 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import did_run, typed_nodes
-from numbafix.analysis.flow import sole_value
+from numbafix.analysis.containers.displays import appended_rows, row_of_one_loop
+from numbafix.analysis.flow import expression_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import variable_of
 from numbafix.analysis.types.algebra import item_of
 from numbafix.analysis.types.numpy_types import as_array
 from numbafix.model import Severity
@@ -18,7 +18,7 @@ from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, ListOf, TupleOf, options
 
-HELPER = '''
+ROWS = '''
 def __NAME__(rows, dtype):
     """What np.array makes of a list of rows."""
     table = np.empty((len(rows), len(rows[0]) if len(rows) else 0), dtype)
@@ -114,31 +114,7 @@ def is_refused(project: Project, rows: ast.expr) -> bool:
     row = row_of_one_loop(rows)
     if row is None:
         return False
-    return not isinstance(sole_value(row) or row, ast.ListComp) and not appended_rows(row)
-
-
-def row_of_one_loop(rows: ast.expr) -> ast.expr | None:
-    """The row that is added in each turn, if one plain loop fills the list."""
-    match sole_value(rows) or rows, appended_rows(rows):
-        case ast.ListComp(row, [ast.comprehension(ifs=[])]), _:
-            return row
-        case ast.List([]), [row] if is_plain_loop(row):
-            return row
-    return None
-
-
-def appended_rows(rows: ast.expr) -> list[ast.expr]:
-    variable = variable_of(rows)
-    methods = [tree.parent(read) for read in variable.reads] if variable else []
-    calls = (tree.call_of(m) for m in methods if getattr(m, "attr", "") == "append")
-    return [call.args[0] for call in calls if call and call.args]
-
-
-def is_plain_loop(row: ast.expr) -> bool:
-    loop = tree.parent(tree.statement_of(row))
-    return isinstance(loop, ast.For) and not any(
-        isinstance(n, ast.Break | ast.Continue | ast.Return) for n in ast.walk(loop)
-    )
+    return not isinstance(expression_of(row), ast.ListComp) and not appended_rows(row)
 
 
 def copy_rows(call: ast.Call, patch: Patch) -> None:
@@ -154,12 +130,12 @@ def copy_rows(call: ast.Call, patch: Patch) -> None:
     if not given and dtype in (None, "bigint"):
         raise Decline("the type of the items is not known; --run would show it")
     if isinstance(row := item_of(kind), TupleOf) and len(set(row.items)) > 1:
-        for written in [getattr(sole_value(rows) or rows, "elt", None), *appended_rows(rows)]:
+        for written in [getattr(expression_of(rows), "elt", None), *appended_rows(rows)]:
             if isinstance(written, ast.Tuple):  # a mixed tuple cannot be iterated, but a list can
                 patch.replace(written, f"[{', '.join(map(patch.item, written.elts))}]")
     if stacked:
         patch.assume("the list of arrays is never empty", confirmed=did_run(patch.project, call))
     spelled = patch.text(given) if given else numpy_dtype(patch, dtype or "", call)
-    wanted, template = ("_stacked", STACKED) if stacked else ("_array_from_rows", HELPER)
+    wanted, template = ("_stacked", STACKED) if stacked else ("_array_from_rows", ROWS)
     helper = jitted_helper(patch, wanted, template, call)
     patch.replace(call, f"{helper}({patch.item(rows)}, {spelled})")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from numbafix.analysis import tree
 from numbafix.analysis.containers.disturbance import is_disturbed
 from numbafix.analysis.containers.usage import Usage
-from numbafix.analysis.flow import reads_of
+from numbafix.analysis.flow import uses_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import nesting
@@ -55,8 +55,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 
 def feeds_kernel(project: Project, call: ast.Call) -> bool:
-    reads = [read for target in tree.assigned_targets(call) for read in reads_of(target)]
-    calls = (holder for holder in map(tree.parent, [call, *reads]) if isinstance(holder, ast.Call))
+    calls = (holder for holder in map(tree.parent, uses_of(call)) if isinstance(holder, ast.Call))
     return any(project.jit(site.function) for c in calls for site in project.calls.targets(c))
 
 

@@ -95,8 +95,7 @@ def require_plain_callers(project: Project, function: Function, *, counts: bool)
     if reason := project.hidden_callers(function):
         raise Decline(f"callers may rely on the default, since {reason}")
     for use in usage_of(project, [site.call for site in project.calls.to(function)], 1).uses:
-        lost = use.does in (Does.ESCAPE, Does.RETURN)
-        if lost or isinstance(use.holder, ast.Subscript) or (counts and is_counting(use)):
+        if use.is_lost or isinstance(use.holder, ast.Subscript) or (counts and is_counting(use)):
             raise Decline("a caller may rely on the default", use.node)
 
 

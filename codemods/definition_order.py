@@ -10,6 +10,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, variable_of
 from numbafix.model import Severity
+from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -96,9 +97,7 @@ def rewrite(function: Function, below: ast.stmt, patch: Patch) -> None:
     for statement in passed:
         require_independent(patch.project, function, statement)
     source = module.source
-    first = source.first_line(node)
-    while source.line(first - 1).startswith("#") and not source.line(first - 1).startswith("# %%"):
-        first -= 1
+    first = layout.line_above_comments(node)
     start, end = source.line_start(first), source.line_start(tree.end(node)[0] + 1)
     rest = source.text[end:]
     gap = rest[: len(rest) - len(rest.lstrip("\n"))] or "\n"

@@ -69,7 +69,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 
 def to_list(call: ast.Call, patch: Patch) -> None:
-    if call.keywords or call.args[1:] or any(isinstance(a, ast.Starred) for a in call.args):
+    if call.keywords or call.args[1:] or tree.has_starred(call):
         raise Decline("a list has no `maxlen`")
     uses = {read: use_of(patch.project, read) for read in reads_of_queue(call)}
     if unknown := [read for read, use in uses.items() if use is None]:
@@ -104,15 +104,7 @@ def use_of(project: Project, read: ast.Name) -> str | None:
             return "item"
         case ast.Call() if project.called(holder) == "builtins.len":
             return "len"
-    return "test" if is_tested(read) else None
-
-
-def is_tested(node: ast.AST) -> bool:
-    holder = tree.parent(node)
-    if isinstance(holder, ast.BoolOp):
-        return is_tested(holder)
-    negated = isinstance(holder, ast.UnaryOp) and isinstance(holder.op, ast.Not)
-    return negated or getattr(holder, "test", None) is node
+    return "test" if tree.is_tested(read) else None
 
 
 def search_loop(uses: dict[ast.Name, str | None]) -> ast.While | None:

@@ -3,18 +3,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.containers.dicts import holds_plain_lists, outgrows_integers
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
-from numbafix.rewrite.containers.local_dicts import (
-    fit_values,
-    holds_plain_lists,
-    outgrows_integers,
-    settled_types,
-    to_loop,
-)
+from numbafix.rewrite.containers.local_dicts import fit_values, settled_types, to_loop
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule

@@ -11,7 +11,7 @@ from numbafix.analysis.scopes import Function, function_made_by, variable_of
 from numbafix.model import Severity
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.import_statements import drop_import
+from numbafix.rewrite.imports.statements import drop_import
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
 

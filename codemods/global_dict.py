@@ -3,14 +3,20 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.containers.globals import PlainGlobal, plain_globals
+from numbafix.analysis.containers.dicts import keys_of
+from numbafix.analysis.containers.globals import PlainGlobal, later_change, plain_globals
 from numbafix.analysis.containers.usage import Usage, usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
-from numbafix.rewrite.containers.dict_fields import Field, field_of, keys_of
-from numbafix.rewrite.containers.globals import freeze, later_change, local_name, pass_as_argument
+from numbafix.rewrite.containers.dict_fields import Field, field_of
+from numbafix.rewrite.containers.globals import (
+    freeze,
+    local_name,
+    pass_as_argument,
+    require_only_read,
+)
 from numbafix.rewrite.containers.typed_dicts import dict_converter, entry_types
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
@@ -70,6 +76,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     assert isinstance(found.value, DictOf)
     fields = [field for use in usage.uses if (field := field_of(use))]
     by_constant_keys = len(fields) == len(usage.uses)
+    require_only_read(found, usage)
     change = later_change(project, found, 1)
     present = keys_of(project, found.reads[0])
     all_present = all(isinstance(f.node, ast.Call) or f.key in present for f in fields)

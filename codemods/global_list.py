@@ -1,17 +1,20 @@
-import ast
 from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.containers.globals import PlainGlobal, plain_globals
+from numbafix.analysis.containers.globals import (
+    PlainGlobal,
+    is_only_read_here,
+    later_change,
+    plain_globals,
+)
 from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
-from numbafix.analysis.scopes import module_of
 from numbafix.analysis.types.algebra import nesting, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.containers import list_idioms
-from numbafix.rewrite.containers.globals import freeze, later_change, pass_as_argument
+from numbafix.rewrite.containers.globals import freeze, pass_as_argument, require_only_read
 from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form
 from numbafix.rewrite.containers.type_names import numpy_dtype
 from numbafix.rewrite.decline import Decline
@@ -77,6 +80,7 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     else:
         rectangular = isinstance(found.value, ListOf) and bool(found.value.rectangular)
         form = choose_form(patch, found.value, usage, found.name, rectangular=rectangular)
+    require_only_read(found, usage)
     if change := later_change(project, found, levels):
         pass_as_argument(patch, found, f"`{found.name}` may change at {place(change)}")
         return
@@ -108,15 +112,3 @@ def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm, plain: str) ->
         raise Decline("its rows are not plain rows of numbers")
     row = f"{patch.names.of('numpy.array', at)}(row, dtype={numpy_dtype(patch, dtype, at)})"
     return f"tuple({row} for row in {plain})"
-
-
-def is_only_read_here(project: Project, found: PlainGlobal, levels: int) -> bool:
-    """Whether nothing but this module's compiled code can tell that it is no longer a list."""
-    binding = found.bindings[0]
-    if found.is_imported or project.is_public(module_of(binding), found.name):
-        return False
-    if not isinstance(tree.parent(binding), ast.Assign):
-        return False
-    own = usage_of(project, found.reads, levels).uses
-    others = (use for use in usage_of(project, [binding], levels).uses if use not in own)
-    return all(use.does is Does.MEASURE for use in others)

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.displays import first_items
 from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
@@ -71,19 +72,6 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 "Start the list with floats.",
                 partial(widen, target, seeds),
             )
-
-
-def first_items(node: ast.expr, inside: bool = False) -> list[ast.expr]:
-    """The expressions that give a list, nested or not, its first contents."""
-    match node:
-        case ast.List(elts=items):
-            return [seed for item in items for seed in first_items(item, inside=True)]
-        case ast.ListComp(elt=item):
-            return first_items(item, inside=True)
-        case ast.BinOp(left=left, op=ast.Mult() | ast.Add(), right=right):
-            if seeds := first_items(left) + first_items(right):
-                return seeds
-    return [node] if inside else []
 
 
 def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:

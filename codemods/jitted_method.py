@@ -6,7 +6,7 @@ from numbafix.analysis.methods import is_typed_by_numba
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
-from numbafix.rewrite.method_extraction import extract
+from numbafix.rewrite.methods.extraction import extract
 from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(

@@ -2,16 +2,14 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis import tree
 from numbafix.analysis.certainty import rejections_at
-from numbafix.analysis.flow import reaching
+from numbafix.analysis.containers.displays import may_be_list
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.facts import TAKES_ONLY_ARRAYS
 from numbafix.model import Severity
-from numbafix.rewrite.kernels import call_numpy
+from numbafix.rewrite.expressions import call_numpy
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf, options
@@ -39,8 +37,6 @@ EXAMPLE = Example(
     """,
 )
 
-LIST_MAKERS = ("list", "sorted", "List", "empty_list")
-
 
 @rule("list-as-array", "numpy", Severity.ERROR, [EXAMPLE])
 def check(project: Project, module: Module) -> Iterator[Problem]:
@@ -67,23 +63,6 @@ def is_own_list(project: Project, node: ast.expr) -> bool:
         return False
     found = options(project.type_of(node))
     return bool(found) and all(isinstance(o, ListOf) and (own or o.typed) for o in found)
-
-
-def may_be_list(node: ast.expr, depth: int = 0) -> bool:
-    """A test of the spelling, since most arguments are not worth the inference of their types."""
-    match node:
-        case ast.Subscript(value=inner):
-            return may_be_list(inner, depth)
-        case ast.BinOp(left=left, op=ast.Add() | ast.Mult(), right=right):
-            return may_be_list(left, depth) or may_be_list(right, depth)
-        case ast.Call(func=callee):
-            name = getattr(callee, "attr", None) or getattr(callee, "id", "")
-            return name in LIST_MAKERS or bool(variable_of(callee))
-        case ast.Name() if depth < 3:
-            own = (b for b in reaching(node) if function_of(b) is function_of(node))
-            values = filter(None, map(tree.assigned_value, own))
-            return any(may_be_list(value, depth + 1) for value in values)
-    return isinstance(node, ast.List | ast.ListComp)
 
 
 def rewrite(operand: ast.expr, patch: Patch) -> None:

@@ -3,14 +3,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import reads_of, sole_value
+from numbafix.analysis.containers.displays import is_computed_list
+from numbafix.analysis.flow import expression_of, reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, numpy_calls
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.kernels import as_tuple
+from numbafix.rewrite.expressions import as_tuple
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 
@@ -61,7 +62,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     calls = list(numpy_calls(project, module, SHAPES))
     shapes = [shape_of(call) for call in calls]
     for call, shape in zip(calls, shapes, strict=True):
-        display = shape and (sole_value(shape) or shape)
+        display = shape and expression_of(shape)
         if shape and isinstance(display, ast.List) and function_of(display) is function_of(shape):
             yield Problem(
                 shape,
@@ -75,14 +76,6 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 f"{call.label} is given a list, and Numba takes only a tuple of a fixed length.",
                 "Build the tuple outside the compiled function, or use another array's `.shape`.",
             )
-
-
-def is_computed_list(node: ast.expr) -> bool:
-    """A comprehension, or the like of `[3] * n`."""
-    match node:
-        case ast.BinOp(ast.List(), ast.Mult(), _) | ast.BinOp(_, ast.Mult(), ast.List()):
-            return True
-    return isinstance(node, ast.ListComp)
 
 
 def shape_of(call: NumpyCall) -> ast.expr | None:

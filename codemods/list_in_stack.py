@@ -8,8 +8,8 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import item_of, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.expressions import as_tuple, call_numpy
 from numbafix.rewrite.joining import join_list
-from numbafix.rewrite.kernels import as_tuple, call_numpy
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf

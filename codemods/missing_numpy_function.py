@@ -174,7 +174,7 @@ def with_value(rank: int) -> str:
 def positional(call: NumpyCall, count: int, *keywords: str) -> list[ast.expr]:
     arguments = call.node.args
     others = [keyword for keyword in call.node.keywords if keyword.arg not in keywords]
-    if len(arguments) != count or others or any(isinstance(a, ast.Starred) for a in arguments):
+    if len(arguments) != count or others or tree.has_starred(call.node):
         raise Decline("it has options that the helper lacks")
     return arguments
 

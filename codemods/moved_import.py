@@ -9,7 +9,7 @@ from numbafix.analysis.modules import Import, Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.import_statements import edit_imported
+from numbafix.rewrite.imports.statements import edit_imported
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
 

@@ -6,7 +6,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.refusals import explain
 from numbafix.model import Severity
-from numbafix.rewrite.object_mode import fall_back
+from numbafix.rewrite.fallback import fall_back
 from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(

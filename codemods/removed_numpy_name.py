@@ -12,8 +12,8 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.import_statements import drop_import
-from numbafix.rewrite.kernels import replace_operand
+from numbafix.rewrite.expressions import replace_operand
+from numbafix.rewrite.imports.statements import drop_import
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
 

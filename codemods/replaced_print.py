@@ -1,17 +1,15 @@
 import ast
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.caching import remembered
 from numbafix.analysis.certainty import node_at, was_rejected
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import reachable
-from numbafix.analysis.guards import is_test
 from numbafix.analysis.modules import Module
-from numbafix.analysis.project import Project, place
-from numbafix.analysis.scopes import Function, function_of
+from numbafix.analysis.printing import culprit_of, logging_tasks
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
 from numbafix.rewrite.object_mode import output_in_object_mode
 from numbafix.rule import Example, Problem, rule
@@ -49,7 +47,6 @@ EXAMPLE = Example(
 )
 
 UNTYPED = "Untyped global name 'print'"
-REPLACING = re.compile(r"\bbuiltins_*\.print\s*=[^=]|setattr\(\s*builtins,\s*.print")
 
 
 @rule("replaced-print", "print", Severity.ERROR, [EXAMPLE], everywhere=True)
@@ -102,35 +99,3 @@ def in_libraries(project: Project, module: Module) -> Iterator[Problem]:
                 if tasks
                 else f"Leave `print` as it is for {where}, or call the kernel once beforehand.",
             )
-
-
-def culprit_of(project: Project, kernel: Function) -> str | None:
-    for task in logging_tasks(project):
-        if kernel in reachable(project, task):
-            return f"`log_prints=True` of `{task.name}` ({place(task.node)})"
-    return replacement(project)
-
-
-@remembered
-def replacement(project: Project) -> str | None:
-    for module in project.modules.values():
-        text = module.source.text
-        if "builtins" in text and not is_test(module) and REPLACING.search(text):
-            for node in module.scope.all(ast.Assign, ast.Call):
-                if REPLACING.match(module.source.segment(node)):
-                    return f"the assignment at {place(node)}"
-    return None
-
-
-@remembered
-def logging_tasks(project: Project) -> list[Function]:
-    return [
-        function
-        for module in project.modules.values()
-        if "log_prints" in module.source.text
-        for function in module.functions
-        for decorator in function.node.decorator_list
-        if isinstance(decorator, ast.Call)
-        and (project.called(decorator) or "").startswith("prefect.")
-        and tree.literal(tree.argument(decorator, None, "log_prints")) is True
-    ]

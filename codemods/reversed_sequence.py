@@ -4,7 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import typed_nodes
-from numbafix.analysis.effects import effects
+from numbafix.analysis.effects import effects, has_effects
 from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
@@ -69,8 +69,7 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
     if not isinstance(loop, ast.For | ast.comprehension):
         raise Decline("it is not simply looped over")
     if isinstance(subject, ast.Call) and project.called(subject) == "builtins.range":
-        hidden = any(isinstance(bound, ast.Starred) for bound in subject.args)
-        if hidden or len(subject.args) not in (1, 2) or any(effects(project, subject)):
+        if tree.has_starred(subject) or len(subject.args) > 2 or has_effects(project, subject):
             raise Decline("the range may have a step, or its bounds have effects")
         first = minus_one(patch, subject.args[0]) if subject.args[1:] else "-1"
         last = minus_one(patch, subject.args[-1])

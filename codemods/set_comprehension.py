@@ -8,7 +8,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.kernels import as_list
+from numbafix.rewrite.expressions import as_list
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 

@@ -11,7 +11,8 @@ from numbafix.model import Severity
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
-from numbafix.rewrite.object_mode import plain_call, require_object_mode
+from numbafix.rewrite.kernels import plain_call
+from numbafix.rewrite.object_mode import require_object_mode
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 
@@ -71,7 +72,7 @@ def may_format(node: ast.expr) -> bool:
     if isinstance(node, ast.BinOp):
         return isinstance(node.op, ast.Mod) and isinstance(tree.literal(node.left), str)
     if isinstance(node, ast.Call):
-        return getattr(node.func, "attr", getattr(node.func, "id", "")) in ("format", "str", "repr")
+        return tree.last_name(node.func) in ("format", "str", "repr")
     return True
 
 

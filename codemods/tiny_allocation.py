@@ -3,10 +3,11 @@ from collections.abc import Iterator
 
 from numbafix.analysis import tree
 from numbafix.analysis.cpu import cpu_nodes
-from numbafix.analysis.flow import reads_of
-from numbafix.analysis.heat import hot_loop, small_constant
+from numbafix.analysis.flow import uses_of
+from numbafix.analysis.heat import hot_loop
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
+from numbafix.analysis.tiny_arrays import is_tiny
 from numbafix.model import Severity
 from numbafix.rule import Example, Problem, rule
 
@@ -46,19 +47,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 )
 
 
-def is_tiny(project: Project, call: ast.Call) -> bool:
-    match call.args and getattr(call.func, "attr", getattr(call.func, "id", "")), call.args:
-        case "zeros" | "ones" | "empty" | "full" as name, [shape, *_]:
-            return project.called(call) == f"numpy.{name}" and bool(small_constant(shape))
-        case "array", [ast.List(elts=items) | ast.Tuple(elts=items), *_]:
-            return project.called(call) == "numpy.array" and len(items) <= 8
-    return False
-
-
 def is_kept(call: ast.Call) -> bool:
     """Whether it goes into a container, so that each turn needs an array of its own."""
-    targets = tree.assigned_targets(call)
-    uses = [call, *(read for target in targets for read in reads_of(target))]
+    uses = uses_of(call)
     stored = any(isinstance(t, ast.Subscript) for use in uses for t in tree.assigned_targets(use))
     holders = [tree.parent(use) for use in uses]
     appended = any(getattr(getattr(h, "func", None), "attr", "") == "append" for h in holders)

@@ -1,12 +1,11 @@
 import ast
 from collections.abc import Iterator
 
-from numbafix.analysis import tree
 from numbafix.analysis.cpu import cpu_nodes
-from numbafix.analysis.flow import sole_value
-from numbafix.analysis.heat import hot_loop, small_constant
+from numbafix.analysis.heat import hot_loop
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
+from numbafix.analysis.tiny_arrays import is_narrow
 from numbafix.model import Severity
 from numbafix.rule import Example, Problem, rule
 
@@ -52,21 +51,3 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                     "Write the closed form with scalars, such as covariance over variance for a"
                     " line's slope.",
                 )
-
-
-def is_narrow(project: Project, matrix: ast.expr) -> bool:
-    matrix = sole_value(matrix) or matrix
-    if isinstance(matrix, ast.Attribute) and matrix.attr == "T":
-        rows = sole_value(matrix.value) or matrix.value
-        return is_made_of_few(project, rows, ("numpy.vstack", "numpy.stack", "numpy.array"))
-    if project.called(matrix) in ("numpy.ones", "numpy.zeros", "numpy.empty"):
-        shape = tree.argument(matrix, 0, "shape")  # type: ignore[arg-type]
-        return isinstance(shape, ast.Tuple) and small_constant(shape.elts[-1]) in (1, 2, 3)
-    return is_made_of_few(project, matrix, ("numpy.column_stack", "numpy.array"))
-
-
-def is_made_of_few(project: Project, node: ast.expr, makers: tuple[str, ...]) -> bool:
-    match node:
-        case ast.Call(args=[ast.Tuple(elts=parts) | ast.List(elts=parts), *_]):
-            return project.called(node) in makers and len(parts) <= 3
-    return False

@@ -4,7 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.cpu import cpu_nodes
-from numbafix.analysis.flow import sole_value
+from numbafix.analysis.flow import expression_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import number_dtype
@@ -111,7 +111,7 @@ def sort_in_place(call: ast.Call, helper: str, patch: Patch) -> None:
 
 
 def may_give_numbers(project: Project, key: ast.expr) -> bool:
-    key = sole_value(key) or key
+    key = expression_of(key)
     results = [project.types.result(function) for function in project.calls.functions(key)]
     if isinstance(key, ast.Lambda):
         results.append(project.type_of(key.body))

@@ -10,7 +10,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.analysis.support import foreign_call, interpreter_needed
 from numbafix.model import Severity
-from numbafix.rewrite.object_mode import fall_back
+from numbafix.rewrite.fallback import fall_back
 from numbafix.rule import Example, Problem, Stage, rule
 
 EXAMPLE = Example(

@@ -11,7 +11,8 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import is_integer, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.kernels import jitted_helper, replace_operand
+from numbafix.rewrite.expressions import replace_operand
+from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, options
@@ -75,7 +76,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 def respelling(project: Project, call: NumpyCall) -> Respelling | None:
     given, node = call.given, call.node
     first = project.type_of(given[0]) if given else None
-    if first is None or any(isinstance(argument, ast.Starred) for argument in given):
+    if first is None or tree.has_starred(node):
         return None
     match call.name:
         case "clip" if len(node.args) == 3 and number_dtype(first):

@@ -4,18 +4,16 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import typed_nodes
-from numbafix.analysis.flow import reads_of
+from numbafix.analysis.containers.dicts import (
+    holds_plain_lists,
+    is_read_before_typed,
+    outgrows_integers,
+)
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
-from numbafix.rewrite.containers.local_dicts import (
-    fit_values,
-    holds_plain_lists,
-    known_types,
-    outgrows_integers,
-    settled_types,
-)
+from numbafix.rewrite.containers.local_dicts import fit_values, known_types, settled_types
 from numbafix.rewrite.containers.typed_dicts import empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
@@ -80,19 +78,6 @@ def failure(project: Project, node: ast.expr, target: ast.Name) -> str | None:
     if is_read_before_typed(node, target):
         return f"`{target.id}` is read before any assignment gives it a type."
     return None
-
-
-def is_read_before_typed(node: ast.expr, target: ast.Name) -> bool:
-    holders = sorted((tree.parent(read) for read in reads_of(target)), key=tree.end)
-    defaults = [h for h in holders if getattr(h, "attr", "") in ("get", "setdefault")]
-    if getattr(node, "keys", None) or not defaults:
-        return False
-    first = tree.statement_of(defaults[0])
-    return not any(
-        tree.end(holder) < tree.start(first)
-        for holder in holders
-        if not isinstance(holder, ast.Compare) and ast.unparse(holder) != f"len({target.id})"
-    )
 
 
 def fix(node: ast.expr, target: ast.Name, patch: Patch) -> None:

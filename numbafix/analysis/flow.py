@@ -45,6 +45,16 @@ def sole_value(name: ast.expr) -> ast.expr | None:
     return tree.assigned_value(bindings[0]) if len(bindings) == 1 else None
 
 
+def expression_of(node: ast.expr) -> ast.expr:
+    """The same, or else the node itself."""
+    return sole_value(node) or node
+
+
+def uses_of(value: ast.expr) -> list[ast.expr]:
+    """An expression, and the reads of the names that it is assigned to."""
+    return [value, *(read for target in tree.assigned_targets(value) for read in reads_of(target))]
+
+
 def reads_of(binding: ast.AST) -> list[ast.Name]:
     """The names that may see the value of this binding, targets of `+=` included."""
     variable = variable_of(binding)

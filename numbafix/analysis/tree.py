@@ -148,6 +148,26 @@ def call_of(function: ast.AST) -> ast.Call | None:
     return holder if isinstance(holder, ast.Call) and holder.func is function else None
 
 
+def last_name(node: ast.AST) -> str:
+    """The `f` of `f` or of `module.f`; empty for any other node."""
+    name: str = getattr(node, "attr", None) or getattr(node, "id", "")
+    return name
+
+
+def is_tested(node: ast.AST) -> bool:
+    """Whether only the truth of `node` matters."""
+    holder = parent(node)
+    if isinstance(holder, ast.BoolOp):
+        return is_tested(holder)
+    if isinstance(holder, ast.UnaryOp):
+        return isinstance(holder.op, ast.Not)
+    return node is getattr(holder, "test", None) or node in getattr(holder, "ifs", ())
+
+
+def has_starred(call: ast.Call) -> bool:
+    return any(isinstance(given, ast.Starred) for given in call.args)
+
+
 def argument(call: ast.Call, position: int | None, keyword: str | None = None) -> ast.expr | None:
     """A call's argument, however it is passed."""
     if position is not None and position < len(call.args):

@@ -4,12 +4,14 @@ import ast
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
+from numbafix.analysis.capture import outer_locals
 from numbafix.analysis.scopes import function_of, module_of, scope_made_by, variable_of
 from numbafix.analysis.types.algebra import number_dtype
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.expressions import as_list
 from numbafix.rewrite.hoisting import hoisting_obstacle
-from numbafix.rewrite.kernels import as_list, outer_locals
-from numbafix.rewrite.loops import Lazy, as_loops, call_of_helper, free_loop_variables
+from numbafix.rewrite.kernels import call_of_helper
+from numbafix.rewrite.loops import Lazy, as_loops, free_loop_variables
 from numbafix.rewrite.patch import Patch
 from numbafix.values import FLOAT, UNKNOWN
 

@@ -1,10 +1,15 @@
-"""Pieces that rewrites of compiled code share: jitted helpers, tuples and arrays."""
+"""New module-level functions for compiled code to call."""
 
 import ast
+from collections.abc import Callable
 from textwrap import dedent
 
-from numbafix.analysis import tree
-from numbafix.analysis.scopes import function_of, module_of, variable_of
+from numbafix.analysis.capture import outer_locals
+from numbafix.analysis.scopes import (
+    function_of,
+)
+from numbafix.rewrite import layout
+from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.naming import require_builtins
 from numbafix.rewrite.patch import Patch
 
@@ -19,53 +24,26 @@ def jitted_helper(patch: Patch, wanted: str, template: str, at: ast.AST) -> str:
     return patch.names.define(wanted, f"@{patch.names.of('numba.njit', at)}\n{code}", at)
 
 
-def as_tuple(patch: Patch, display: ast.List) -> None:
-    """Change only the brackets, so that the layout and comments between them stay."""
-    module = module_of(display)
-    start, end = module.source.span(display)
-    closing = ")"
-    if len(display.elts) == 1:
-        after = module.source.text[module.source.span(display.elts[0])[1] : end]
-        has_comma = any("," in line.partition("#")[0] for line in after.split("\n"))
-        closing = ")" if has_comma else ",)"
-    patch.splice(module, start, start + 1, "(")
-    patch.splice(module, end - 1, end, closing)
-
-
-def call_numpy(patch: Patch, node: ast.expr, function: str) -> None:
-    """Pass an expression through a NumPy function."""
-    patch.wrap(node, f"{patch.names.of(f'numpy.{function}', node)}(")
-
-
-def replace_operand(patch: Patch, node: ast.expr, text: str) -> None:
-    """Put a loosely bound expression in a node's place, in brackets where its holder needs them."""
-    holder = tree.parent(node)
-    tight = isinstance(holder, ast.BinOp | ast.UnaryOp | ast.Compare | ast.Attribute) or (
-        isinstance(holder, ast.Subscript) and holder.value is node
-    )
-    patch.replace(node, f"({text})" if tight else text)
-
-
-def outer_locals(node: ast.AST) -> list[ast.Name]:
-    """The first read of each variable that a module-level helper would have to be given."""
-    found: dict[str, ast.Name] = {}
-    for name in sorted(tree.find(node, ast.Name), key=tree.start):
-        variable = variable_of(name)
-        if variable and variable.scope.parent and not tree.contains(node, variable.scope.node):
-            found.setdefault(name.id, name)
-    return list(found.values())
-
-
-def helper_name(node: ast.AST, purpose: str) -> str:
+def _helper_name(node: ast.AST, purpose: str) -> str:
     function = function_of(node)
     return f"_{function.name.strip('_')}_{purpose}" if function else f"_{purpose}"
 
 
-def as_list(patch: Patch, node: ast.expr, before: str = "", after: str = "") -> None:
-    """Make a list comprehension of a generator expression or a set comprehension."""
-    module, holder = module_of(node), tree.parent(node)
-    start, end = module.source.span(node)
-    if isinstance(holder, ast.Call) and module.source.span(holder)[1] == end:
-        before, after = "(", ")"  # the generator shares its brackets with the call
-    patch.splice(module, start, start + 1, f"{before}[")
-    patch.splice(module, end - 1, end, f"]{after}")
+def call_of_helper(patch: Patch, node: ast.expr, purpose: str, body: Callable[[], str]) -> str:
+    """A call of a new compiled function with this body, given the variables that `node` reads."""
+    names = outer_locals(node)
+    for name in names:
+        origins = patch.project.names.origins(name)
+        if any(not isinstance(origin, ast.Name | ast.arg) for origin in origins):
+            raise Decline(f"`{name.id}` is a local function or import, which cannot be passed on")
+    parameters = ", ".join(name.id for name in names)
+    code = f"@{patch.names.of('numba.njit', node)}\ndef __NAME__({parameters}):\n"
+    helper = patch.names.define(_helper_name(node, purpose), code + layout.indented(body()), node)
+    return f"{helper}({parameters})"
+
+
+def plain_call(patch: Patch, node: ast.expr, purpose: str, body: str) -> str:
+    """A call of a new plain function that runs `body` on the variables that `node` reads."""
+    names = ", ".join(name.id for name in outer_locals(node))
+    code = f"def __NAME__({names}):\n{layout.indented(body)}"
+    return f"{patch.names.define(_helper_name(node, purpose), code, node)}({names})"

@@ -15,7 +15,7 @@ from numbafix.analysis.unused_imports import bound_name, is_dispensable
 from numbafix.model import Edit
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.needed_imports import NewImport, existing_spelling, import_edits
+from numbafix.rewrite.imports.needed import NewImport, existing_spelling, import_edits
 
 _DOTTED = re.compile(r"<(\w+(?:\.\w+)+)>")
 _CALLED = re.compile(r"(?<![.\w])(\w+)\(")

@@ -1,18 +1,17 @@
-"""Handing one statement, or a whole bare `@jit` function, to the interpreter."""
+"""Handing one statement of compiled code to the interpreter."""
 
 import ast
 
 from numbafix.analysis import tree
+from numbafix.analysis.capture import outer_locals
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.formatting import is_unreadable
-from numbafix.analysis.scopes import Function, function_of
+from numbafix.analysis.scopes import function_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.kernels import helper_name, outer_locals
+from numbafix.rewrite.kernels import plain_call
 from numbafix.rewrite.patch import Patch
 from numbafix.values import ListOf, options
-
-_UNREADABLE = (ast.GeneratorExp, ast.SetComp, ast.Import, ast.ImportFrom, ast.With, ast.Try)
 
 
 def output_in_object_mode(statement: ast.Expr, patch: Patch) -> None:
@@ -43,41 +42,6 @@ def require_object_mode(
             raise Decline(f"the list `{name.id}` cannot enter a `with objmode` block")
 
 
-def plain_call(patch: Patch, node: ast.expr, purpose: str, body: str) -> str:
-    """A call of a new plain function that runs `body` on the variables that `node` reads."""
-    names = ", ".join(name.id for name in outer_locals(node))
-    code = f"def __NAME__({names}):\n{layout.indented(body)}"
-    return f"{patch.names.define(helper_name(node, purpose), code, node)}({names})"
-
-
-def fall_back(function: Function, patch: Patch, *, hopeless: bool = False) -> None:
-    """Run a bare `@jit` function as before Numba 0.59. `hopeless`: no edit would compile it."""
-    project = patch.project
-    jit = project.jits.decorating(function)
-    if jit is None or jit.indirect or jit.node not in function.node.decorator_list:
-        raise Decline("its decorator is not written above it")
-    if not (project.qualified(jit.node) or project.called(jit.node)):
-        raise Decline("its decorator is defined elsewhere, and may serve other functions")
-    has_loops = bool(function.own(ast.For, ast.While))
-    compiled_caller = any(project.is_compiled(site.call) for site in project.calls.to(function))
-    readable = not any(function.all(*_UNREADABLE)) and not any(
-        map(is_unreadable, function.all(ast.JoinedStr))
-    )
-    # Even in object mode, Numba types a list that is passed in as a reflected one.
-    given = (option for p in function.parameters for option in options(project.type_of(p)))
-    takes_list = any(isinstance(option, ListOf) and not option.typed for option in given)
-    if readable and not takes_list and (has_loops or compiled_caller):
-        patch.title = f"Give `{function.name}` `forceobj=True`."
-        _force_object_mode(patch, jit.node, lift=not _loops_over_lists(patch, function))
-        patch.note(f"`{function.name}` is not compiled: it runs in object mode, as it used to.")
-    elif readable or hopeless or not has_loops:
-        patch.title = f"Remove `@jit` from `{function.name}`."
-        _remove_decorator(patch, function, jit.node)
-        patch.note(f"`{function.name}` is not compiled: it runs as plain Python.")
-    else:
-        raise Decline("Numba cannot read its syntax in object mode either")
-
-
 def _acts(patch: Patch, node: ast.AST) -> bool:
     is_format = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "format"
     return (
@@ -85,31 +49,3 @@ def _acts(patch: Patch, node: ast.AST) -> bool:
         and not is_format
         and has_effects(patch.project, node)
     )
-
-
-def _loops_over_lists(patch: Patch, function: Function) -> bool:
-    """A loop that Numba lifts out would take such a list by reflection, which is deprecated."""
-    reads = (n for n in function.own(ast.Name) if isinstance(n.ctx, ast.Load))
-    in_loops = (n for n in reads if any(isinstance(up, tree.Loop) for _, up in tree.lineage(n)))
-    return any(isinstance(o, ListOf) for n in in_loops for o in options(patch.project.type_of(n)))
-
-
-def _force_object_mode(patch: Patch, decorator: ast.expr, *, lift: bool) -> None:
-    forced = ["forceobj=True"] if lift else ["forceobj=True", "looplift=False"]
-    if not isinstance(decorator, ast.Call):
-        patch.replace(decorator, f"{patch.text(decorator)}({', '.join(forced)})")
-        return
-    # Object mode cannot be cached, and the others mean nothing to the interpreter.
-    void = ("nopython", "forceobj", "looplift", "nogil", "parallel", "cache")
-    patch.edit_arguments(
-        decorator, lambda old: [a for a in old if a.partition("=")[0].strip() not in void] + forced
-    )
-
-
-def _remove_decorator(patch: Patch, function: Function, decorator: ast.expr) -> None:
-    source = function.module.source
-    start, end = source.line_start(decorator.lineno), source.span(decorator)[1]
-    stop = source.line_start(tree.end(decorator)[0] + 1)
-    comment = source.text[end:stop].strip()
-    kept = f"{source.indent(decorator.lineno)}{comment}\n" if comment else ""
-    patch.splice(function.module, start, stop, kept)

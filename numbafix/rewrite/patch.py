@@ -13,8 +13,8 @@ from numbafix.analysis.scopes import Function, module_of
 from numbafix.model import Edit, Fix, FunctionKey, apply_edits
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.imports.spent import removals_of_unused
 from numbafix.rewrite.naming import Namer
-from numbafix.rewrite.spent_imports import removals_of_unused
 from numbafix.values import Type
 
 ListEdit = Callable[[list[str]], list[str]]
@@ -56,11 +56,11 @@ class Patch:
 
     def operand(self, node: ast.expr) -> str:
         """The same, fit to stand beside any operator or before a dot."""
-        return layout.as_operand(self.text(node))
+        return layout.as_operand(self._single(node))
 
     def item(self, node: ast.expr) -> str:
         """The same, fit to be an argument or the value of an assignment."""
-        return layout.as_item(self.text(node))
+        return layout.as_item(self._single(node))
 
     def lines(
         self, first: ast.stmt, last: ast.stmt | None = None, *, above: int | None = None
@@ -212,6 +212,11 @@ class Patch:
             claims=frozenset(self.names.claims),
             retyped=tuple(self._retyped),
         )
+
+    def _single(self, node: ast.expr) -> str:
+        if isinstance(node, ast.Starred):
+            raise Decline("`*` hides how many values there are", node)
+        return self.text(node)
 
     def _break_if_too_long(self, statement: ast.stmt) -> None:
         """Only a statement that had a line to itself, without a comment, and fitted on it."""

@@ -30,7 +30,7 @@ def is_read_later(project: Project, argument: ast.expr, kernel: Usage) -> bool:
         return True  # whoever imports the module can
     uses = usage_of(project, made, kernel.levels).uses
     others = (use for use in uses if use not in kernel.uses and use.node is not argument)
-    return any(_is_lost(use) or may_follow(use.node, argument) for use in others)
+    return any(use.is_lost or may_follow(use.node, argument) for use in others)
 
 
 def is_disturbed(
@@ -57,7 +57,7 @@ def is_disturbed(
     ]
     if any(_conflicts(use, kernel) for use in [*nearby, *inside]):
         return True
-    in_sight = made is not None and root is argument and not any(map(_is_lost, everywhere))
+    in_sight = made is not None and root is argument and not any(use.is_lost for use in everywhere)
     if in_sight and (kernel.levels <= 1 or not shared_rows(project, argument)):
         return False
     harmless = (_is_harmless(project, effect, argument) for effect in effects(project, region))
@@ -66,7 +66,7 @@ def is_disturbed(
 
 def _conflicts(use: Use, kernel: Usage) -> bool:
     """Whether this use of the original and the kernel's use of a copy could miss each other."""
-    if use.does in WRITES or _is_lost(use):
+    if use.does in WRITES or use.is_lost:
         return True
     return bool(kernel.doing(Does.RESIZE) if use.does is Does.MEASURE else kernel.writes)
 
@@ -98,10 +98,6 @@ def _is_callback(project: Project, call: ast.Call) -> bool:
     if project.called(call) or project.calls.targets(call):
         return False
     return getattr(call.func, "attr", None) not in MUTATING_METHODS | PURE_METHODS
-
-
-def _is_lost(use: Use) -> bool:
-    return use.does in (Does.ESCAPE, Does.RETURN)
 
 
 def _is_steady(name: ast.Name, region: ast.stmt) -> bool:

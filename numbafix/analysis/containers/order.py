@@ -3,7 +3,7 @@
 import ast
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import reads_of
+from numbafix.analysis.flow import reads_of, uses_of
 from numbafix.analysis.project import Project
 
 _ORDERLESS = [f"builtins.{name}" for name in ("sorted", "set", "len", "sum", "min", "max")]
@@ -12,8 +12,7 @@ _LISTING = ("builtins.list", "builtins.enumerate", "builtins.zip")
 
 def ordered_use(project: Project, made: ast.expr) -> ast.AST | None:
     """A use of this set whose result shows the order of the items."""
-    reads = [read for target in tree.assigned_targets(made) for read in reads_of(target)]
-    holders = map(tree.parent, [made, *reads])
+    holders = map(tree.parent, uses_of(made))
     return next((holder for holder in holders if _keeps_order(project, holder)), None)
 
 
@@ -39,5 +38,4 @@ def _shows_order(node: ast.AST, loop: ast.For) -> bool:
         outlives = any(not tree.contains(loop, read) for read in reads_of(node))
         extreme = isinstance(value, ast.Call) and ast.unparse(value.func) in ("min", "max")
         return outlives and not extreme
-    name = getattr(node, "attr", None) or getattr(node, "id", None)
-    return name in ("append", "print") or isinstance(node, ast.Break | ast.Return)
+    return tree.last_name(node) in ("append", "print") or isinstance(node, ast.Break | ast.Return)

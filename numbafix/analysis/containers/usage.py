@@ -68,6 +68,11 @@ class Use:
         return tree.parent(self.node)
 
     @property
+    def is_lost(self) -> bool:
+        """Whether the container goes where it is not followed."""
+        return self.does in (Does.ESCAPE, Does.RETURN)
+
+    @property
     def removes(self) -> bool:
         """Whether it takes entries out of a dict."""
         by_method = getattr(self.holder, "attr", "") in ("pop", "popitem", "clear")
@@ -140,7 +145,7 @@ class Usage:
                 else:
                     self.follow(part, depth + 1)
             return
-        readers = readers_of(self.project, target)
+        readers = _readers_of(self.project, target)
         if readers is None and isinstance(target, ast.expr):
             self._add(Does.ESCAPE, target, depth)
         for reader in readers or ():
@@ -180,7 +185,7 @@ class Usage:
                 return Does.CONSUME
             case ast.Expr():
                 return None
-        if _is_tested(node):
+        if tree.is_tested(node):
             return Does.TEST
         if isinstance(holder, ast.IfExp):
             self.follow(holder, depth)
@@ -265,7 +270,7 @@ def usage_of(project: Project, starts: Iterable[ast.AST], levels: int) -> Usage:
     return usage
 
 
-def readers_of(project: Project, target: ast.AST) -> list[ast.expr] | None:
+def _readers_of(project: Project, target: ast.AST) -> list[ast.expr] | None:
     """The expressions, in any module, that may read what a target is given; None if unknown."""
     module = module_of(target)
     if isinstance(target, ast.Attribute):
@@ -314,13 +319,3 @@ def _spellings(module: Module, name: str) -> Iterator[ast.Name | ast.Attribute]:
     renamed = (a.asname for i in module.imports for a in i.names if a.name == name and a.asname)
     for spelling in [name, *renamed]:
         yield from module.mentions(spelling)
-
-
-def _is_tested(node: ast.AST) -> bool:
-    """Whether only the truth of `node` matters."""
-    holder = tree.parent(node)
-    if isinstance(holder, ast.BoolOp):
-        return _is_tested(holder)
-    if isinstance(holder, ast.UnaryOp):
-        return isinstance(holder.op, ast.Not)
-    return node is getattr(holder, "test", None) or node in getattr(holder, "ifs", ())

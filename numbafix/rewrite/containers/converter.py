@@ -104,7 +104,7 @@ class Converter:
 
     def _name_for(self, argument: ast.expr) -> str:
         named = argument.value if isinstance(argument, ast.Subscript) else argument
-        name = getattr(named, "attr", None) or getattr(named, "id", "items")
+        name = tree.last_name(named) or "items"
         return self.patch.names.fresh(f"{name.strip('_').lower()}_{self.suffix}", argument)
 
 

@@ -8,11 +8,10 @@ from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.arguments import PlainArgument
-from numbafix.analysis.containers.sharing import sources
+from numbafix.analysis.containers.dicts import keys_of
 from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of, module_of, variable_of
-from numbafix.rewrite import layout
 from numbafix.rewrite.containers.wrappers import wrap_function
 from numbafix.rewrite.hoisting import hoist
 from numbafix.rewrite.patch import Patch, inserting, written_arguments
@@ -104,29 +103,6 @@ def _optional_keys(found: PlainArgument, usage: Usage, fields: list[Field]) -> s
     sure = [field for field in lookups if always_runs(field.node)]
     sure = [f for f in sure if always_passed or function_of(f.node) is found.function]
     return {field.key for field in lookups} - {field.key for field in sure}
-
-
-def keys_of(project: Project, node: ast.expr) -> set[object]:
-    """The constant keys that this dict is sure to have."""
-    made = sources(project, node)
-    if not made or any(use.removes for use in usage_of(project, made, 1).uses):
-        return set()
-    return set.intersection(*(_keys_written(project, source) for source in made))
-
-
-def _keys_written(project: Project, node: ast.expr) -> set[object]:
-    if isinstance(node, ast.Dict):
-        pairs = zip(node.keys, node.values, strict=True)
-        return {
-            k
-            for key, value in pairs
-            for k in ({tree.literal(key)} if key else keys_of(project, value))
-        }
-    if isinstance(node, ast.Call) and project.called(node) == "builtins.dict":
-        return {k.arg for k in node.keywords} | (
-            keys_of(project, node.args[0]) if node.args else set()
-        )
-    return set()
 
 
 def pass_fields(patch: Patch, found: PlainArgument, usage: Usage) -> None:
@@ -232,4 +208,4 @@ def _from_display(patch: Patch, argument: ast.expr, fields: list[Field]) -> list
     written = {tree.literal(k): v for k, v in zip(argument.keys, argument.values, strict=True)}
     if ... in written or any(field.key not in written for field in fields):
         return None
-    return [layout.as_item(patch.text(written[field.key])) for field in fields]
+    return [patch.item(written[field.key]) for field in fields]

@@ -3,55 +3,30 @@
 import ast
 
 from numbafix.analysis import tree
-from numbafix.analysis.containers.globals import PlainGlobal
-from numbafix.analysis.containers.usage import Does, Usage, usage_of
-from numbafix.analysis.effects import reachable
+from numbafix.analysis.containers.globals import (
+    PlainGlobal,
+    handed_on,
+    home_statement,
+    obstacle_to_argument,
+)
+from numbafix.analysis.containers.usage import Usage, usage_of
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, function_of, module_of, scope_of
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, inserting
 
 
-def later_change(project: Project, found: PlainGlobal, levels: int) -> ast.AST | None:
-    """A place where the global may change once compiled code may have read it."""
-    for use in usage_of(project, found.reads, levels).writes:
-        raise Decline(
-            f"compiled code changes `{found.name}`, and Numba treats a global as a constant",
-            use.node,
-        )
-    if len(found.bindings) > 1:
-        return found.bindings[1]
-    home = scope_of(found.bindings[0])
-    first_use = _first_run(project, found)
-    usage = usage_of(project, found.bindings, levels)
-    for use in usage.writes:
-        is_late = first_use and tree.end(_home_statement(use.node)) > tree.start(first_use)
-        if is_late or scope_of(use.node).owner is not home:
-            return use.node
-    readers = filter(None, map(function_of, found.reads))
-    if not any(_obstacle_to_argument(project, reader) for reader in readers):
-        return next(iter(_handed_on(project, usage)), None)  # it may change there
-    return None
-
-
-def _handed_on(project: Project, usage: Usage) -> list[ast.expr]:
-    lost = usage.doing(Does.ESCAPE, Does.RETURN)
-    return [use.node for use in lost if not project.is_compiled(use.node)]
-
-
-def _obstacle_to_argument(project: Project, function: Function) -> str | None:
-    jit = project.jit(function)
-    if not jit or not jit.dispatches or jit.signatures or function.node.args.vararg:
-        return "of how it is declared"
-    unused = None if project.calls.to(function) else "no call of it is in sight"
-    return project.hidden_callers(function) or unused
+def require_only_read(found: PlainGlobal, usage: Usage) -> None:
+    if writes := usage.writes:
+        reason = f"compiled code changes `{found.name}`, and Numba treats a global as a constant"
+        raise Decline(reason, writes[0].node)
 
 
 def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: str) -> str:
     """Define a constant beside the global, once that is complete, and give its name."""
     project, binding = patch.project, found.bindings[0]
     usage = usage_of(project, found.bindings, levels)
-    for lost in _handed_on(project, usage):
+    for lost in handed_on(project, usage):
         patch.assume(f"`{found.name}` is not changed after it is handed on at {place(lost)}")
     name = f"_{found.name.rpartition('.')[2].strip('_')}_{suffix}"
     if name[: -len(suffix)].isupper():
@@ -61,7 +36,7 @@ def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: st
     if isinstance(binding, ast.arg):
         raise Decline(f"`{found.name}` is a parameter of the enclosing function", binding)
     last = max(
-        (_home_statement(node) for node in [binding, *(use.node for use in usage.writes)]),
+        (home_statement(node) for node in [binding, *(use.node for use in usage.writes)]),
         key=tree.start,
     )
     name = patch.names.fresh(name, binding)
@@ -77,7 +52,7 @@ def pass_as_argument(patch: Patch, found: PlainGlobal, reason: str) -> None:
     project = patch.project
     functions = list(dict.fromkeys(filter(None, map(function_of, found.reads))))
     for function in functions:
-        if obstacle := _obstacle_to_argument(project, function):
+        if obstacle := obstacle_to_argument(project, function):
             raise Decline(
                 f"{reason}, and `{function.name}` cannot take it as an argument because {obstacle}"
             )
@@ -133,28 +108,3 @@ def _spelled_at(project: Project, found: PlainGlobal, call: ast.Call) -> str:
     raise Decline(
         f"`{found.name}` would have to be passed by a caller that does not import it", call
     )
-
-
-def _home_statement(node: ast.AST) -> ast.stmt:
-    """The statement, directly in the body of its function or module, that holds `node`."""
-    statements = [child for child, _ in tree.lineage(node) if isinstance(child, ast.stmt)]
-    return statements[-1]
-
-
-def _first_run(project: Project, found: PlainGlobal) -> ast.stmt | None:
-    """The first statement of the global's own scope that may compile a reader."""
-    readers = set(map(function_of, found.reads))
-    home = scope_of(found.bindings[0])
-    eager = [
-        f.node
-        for f in readers
-        if f and (jit := project.jit(f)) and jit.signatures and f.parent is home
-    ]
-    calls = [
-        call
-        for call in home.own(ast.Call)
-        if any(
-            readers & set(reachable(project, site.function)) for site in project.calls.targets(call)
-        )
-    ]
-    return min(map(_home_statement, [*eager, *calls]), key=tree.start, default=None)

@@ -3,45 +3,23 @@
 import ast
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.dicts import (
+    final_type,
+    holds_plain_lists,
+    outgrows_integers,
+    stored_values,
+)
 from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
-from numbafix.analysis.types.algebra import has_fractions, item_of
-from numbafix.analysis.types.stores import stores_after
+from numbafix.analysis.types.algebra import item_of
 from numbafix.rewrite.containers.type_names import kernel_type, storable
 from numbafix.rewrite.containers.typed_dicts import empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.loops import as_loops, free_loop_variables
 from numbafix.rewrite.patch import Patch
-from numbafix.values import FLOAT, INT, DictOf, ListOf, Type, options
-
-
-def final_type(project: Project, made: ast.expr) -> DictOf | None:
-    """The dict's type once all that is later stored in it is counted."""
-    targets = [t for t in tree.assigned_targets(made) if isinstance(t, ast.Name)]
-    found = project.type_of(targets[0] if targets else made)
-    return found if isinstance(found, DictOf) else None
-
-
-def stored_values(project: Project, made: ast.expr) -> list[ast.expr]:
-    """The expressions that give the dict its values, at its making and after."""
-    first = [made.value] if isinstance(made, ast.DictComp) else getattr(made, "values", [])
-    stores = (s for t in tree.assigned_targets(made) for s in stores_after(project.calls, t))
-    return [*first, *(s.value for s in stores if s.value and s.key and not s.depth)]
-
-
-def holds_plain_lists(project: Project, made: ast.expr) -> bool:
-    kinds = (o for value in stored_values(project, made) for o in options(project.type_of(value)))
-    return any(isinstance(kind, ListOf) and not kind.typed for kind in kinds)
-
-
-def outgrows_integers(project: Project, made: ast.expr) -> bool:
-    """Whether the first value is an integer, and a later one a float."""
-    values, final = stored_values(project, made), final_type(project, made)
-    return bool(
-        values and final and project.type_of(values[0]) == INT and has_fractions(final.value)
-    )
+from numbafix.values import FLOAT, INT, ListOf, Type
 
 
 def fit_values(patch: Patch, made: ast.expr) -> None:

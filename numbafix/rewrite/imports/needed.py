@@ -12,7 +12,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Variable, module_of, scope_of, variable_of
 from numbafix.model import Edit
 from numbafix.rewrite import layout
-from numbafix.rewrite.import_order import Rank, Section, merged, rank, source_of
+from numbafix.rewrite.imports.order import Rank, Section, merged, rank, source_of
 
 
 @dataclass(frozen=True)

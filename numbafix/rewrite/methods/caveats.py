@@ -8,7 +8,7 @@ from numbafix.analysis.methods import Access
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.raising import Raise, handler_awaiting, raises_at
 from numbafix.analysis.types.algebra import has_fractions
-from numbafix.rewrite.method_state import State
+from numbafix.rewrite.methods.state import State
 from numbafix.rewrite.patch import Patch
 from numbafix.values import INT, UNKNOWN, Type, options
 

@@ -12,8 +12,8 @@ from numbafix.analysis.scopes import Function, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
-from numbafix.rewrite.method_caveats import state_caveats
-from numbafix.rewrite.method_state import State, States
+from numbafix.rewrite.methods.caveats import state_caveats
+from numbafix.rewrite.methods.state import State, States
 from numbafix.rewrite.patch import Patch, parameter_span, written_arguments
 
 

@@ -1,0 +1,75 @@
+"""What a dict is sure to hold, and how Numba types one that compiled code makes."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.containers.sharing import sources
+from numbafix.analysis.containers.usage import usage_of
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import has_fractions
+from numbafix.analysis.types.stores import stores_after
+from numbafix.values import INT, DictOf, ListOf, options
+
+
+def final_type(project: Project, made: ast.expr) -> DictOf | None:
+    """The dict's type once all that is later stored in it is counted."""
+    targets = [t for t in tree.assigned_targets(made) if isinstance(t, ast.Name)]
+    found = project.type_of(targets[0] if targets else made)
+    return found if isinstance(found, DictOf) else None
+
+
+def stored_values(project: Project, made: ast.expr) -> list[ast.expr]:
+    """The expressions that give the dict its values, at its making and after."""
+    first = [made.value] if isinstance(made, ast.DictComp) else getattr(made, "values", [])
+    stores = (s for t in tree.assigned_targets(made) for s in stores_after(project.calls, t))
+    return [*first, *(s.value for s in stores if s.value and s.key and not s.depth)]
+
+
+def holds_plain_lists(project: Project, made: ast.expr) -> bool:
+    kinds = (o for value in stored_values(project, made) for o in options(project.type_of(value)))
+    return any(isinstance(kind, ListOf) and not kind.typed for kind in kinds)
+
+
+def outgrows_integers(project: Project, made: ast.expr) -> bool:
+    """Whether the first value is an integer, and a later one a float."""
+    values, final = stored_values(project, made), final_type(project, made)
+    return bool(
+        values and final and project.type_of(values[0]) == INT and has_fractions(final.value)
+    )
+
+
+def is_read_before_typed(node: ast.expr, target: ast.Name) -> bool:
+    holders = sorted((tree.parent(read) for read in reads_of(target)), key=tree.end)
+    defaults = [h for h in holders if getattr(h, "attr", "") in ("get", "setdefault")]
+    if getattr(node, "keys", None) or not defaults:
+        return False
+    first = tree.statement_of(defaults[0])
+    return not any(
+        tree.end(holder) < tree.start(first)
+        for holder in holders
+        if not isinstance(holder, ast.Compare) and ast.unparse(holder) != f"len({target.id})"
+    )
+
+
+def keys_of(project: Project, node: ast.expr) -> set[object]:
+    """The constant keys that this dict is sure to have."""
+    made = sources(project, node)
+    if not made or any(use.removes for use in usage_of(project, made, 1).uses):
+        return set()
+    return set.intersection(*(_keys_written(project, source) for source in made))
+
+
+def _keys_written(project: Project, node: ast.expr) -> set[object]:
+    if isinstance(node, ast.Dict):
+        pairs = zip(node.keys, node.values, strict=True)
+        return {
+            k
+            for key, value in pairs
+            for k in ({tree.literal(key)} if key else keys_of(project, value))
+        }
+    if isinstance(node, ast.Call) and project.called(node) == "builtins.dict":
+        return {k.arg for k in node.keywords} | (
+            keys_of(project, node.args[0]) if node.args else set()
+        )
+    return set()

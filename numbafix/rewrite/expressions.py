@@ -1,0 +1,44 @@
+"""Small changes to one expression: its brackets, or a call around it."""
+
+import ast
+
+from numbafix.analysis import tree
+from numbafix.analysis.scopes import module_of
+from numbafix.rewrite.patch import Patch
+
+
+def as_tuple(patch: Patch, display: ast.List) -> None:
+    """Change only the brackets, so that the layout and comments between them stay."""
+    module = module_of(display)
+    start, end = module.source.span(display)
+    closing = ")"
+    if len(display.elts) == 1:
+        after = module.source.text[module.source.span(display.elts[0])[1] : end]
+        has_comma = any("," in line.partition("#")[0] for line in after.split("\n"))
+        closing = ")" if has_comma else ",)"
+    patch.splice(module, start, start + 1, "(")
+    patch.splice(module, end - 1, end, closing)
+
+
+def as_list(patch: Patch, node: ast.expr, before: str = "", after: str = "") -> None:
+    """Make a list comprehension of a generator expression or a set comprehension."""
+    module, holder = module_of(node), tree.parent(node)
+    start, end = module.source.span(node)
+    if isinstance(holder, ast.Call) and module.source.span(holder)[1] == end:
+        before, after = "(", ")"  # the generator shares its brackets with the call
+    patch.splice(module, start, start + 1, f"{before}[")
+    patch.splice(module, end - 1, end, f"]{after}")
+
+
+def call_numpy(patch: Patch, node: ast.expr, function: str) -> None:
+    """Pass an expression through a NumPy function."""
+    patch.wrap(node, f"{patch.names.of(f'numpy.{function}', node)}(")
+
+
+def replace_operand(patch: Patch, node: ast.expr, text: str) -> None:
+    """Put a loosely bound expression in a node's place, in brackets where its holder needs them."""
+    holder = tree.parent(node)
+    tight = isinstance(holder, ast.BinOp | ast.UnaryOp | ast.Compare | ast.Attribute) or (
+        isinstance(holder, ast.Subscript) and holder.value is node
+    )
+    patch.replace(node, f"({text})" if tight else text)

@@ -1,0 +1,1 @@
+"""The import statements that a fix needs, changes or uses up."""
