@@ -55,7 +55,7 @@ class Ending:
         if self.stopped or not self.status:
             return None
         # The shell reports a command that a signal ended as 128 plus the signal's number.
-        crashed = self.status - 128 in signal.valid_signals()
+        crashed = self.status - 128 in set(signal.Signals)
         return fate(128 - self.status if crashed else self.status) + _last_error(self)
 
 

@@ -23,7 +23,8 @@ def fate(status: int) -> str:
     if status == -signal.SIGPROF:
         return "did not finish"
     if status < 0:
-        return f"crashed with {signal.Signals(-status).name}"
+        names = {known.value: known.name for known in signal.Signals}
+        return f"crashed with {names.get(-status, f'signal {-status}')}"
     return f"exited with status {status}"
 
 

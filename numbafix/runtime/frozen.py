@@ -6,6 +6,8 @@ held twice in the copy too.
 
 from __future__ import annotations
 
+import array
+import collections
 import contextlib
 import copy
 import dataclasses
@@ -258,9 +260,15 @@ def _view(value: Any) -> Any:
             matrix = value.tocsr().sorted_indices()
             return matrix.shape, matrix.indptr, matrix.indices, matrix.data
         if hasattr(value, "__array__"):
-            array = np.asarray(value)
+            items = np.asarray(value)
             labels = [list(axis) for axis in getattr(value, "axes", ())]
-            return (array.tolist() if array.dtype.hasobject else array), labels
+            return (items.tolist() if items.dtype.hasobject else items), labels
+        if isinstance(value, bytearray | memoryview | array.array):
+            return np.array(memoryview(value))
+        if isinstance(value, collections.deque):
+            return list(value)
+        if isinstance(value, enum.Enum):
+            return repr(value)
         if isinstance(value, np.random.Generator):
             return value.bit_generator.state
         if isinstance(value, types.FunctionType):

@@ -124,3 +124,7 @@ def test_the_tree_is_not_touched_even_where_it_is_linked(recorded, tmp_path, lim
 def test_a_missing_interpreter_is_named(tmp_path):
     with pytest.raises(NumbafixError, match="no-such-python"):
         record(Runner(tmp_path, "no-such-python", "python main.py"))
+
+
+def test_an_exit_status_that_no_signal_explains_is_reported_as_it_is(recorded):
+    assert recorded("", "exit 170").failure.endswith("exited with status 170")

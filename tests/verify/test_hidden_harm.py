@@ -101,7 +101,11 @@ def test_constants_defaults_imports_and_decorators_that_no_run_uses(tmp_path):
     found = reasons(verify(tmp_path, body, {"1, 5)": "1, 4)", "**40": "**41"}))
     assert "`EDGES` has 4 items, where the original's has 5" in found
     assert "the default of `floor` is -2199023255552.0" in found
-    edits = {"floor as": "ceil as", "max(x, floor)": "max(+x, floor)", "def spare": "@id\ndef spare"}
+    edits = {
+        "floor as": "ceil as",
+        "max(x, floor)": "max(+x, floor)",
+        "def spare": "@id\ndef spare",
+    }
     found = reasons(verify(tmp_path, body, edits))
     assert "`whole` is imported as something else" in found
     assert "its decorators differ, and no run called it" in found

@@ -98,6 +98,7 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
     passed: dict[int, dict[str, Any]] = {}
     visible: dict[str, Any] = {}
     before: dict[str, Any] = {}
+    globals_before: dict[str, Any] = {}
     held: dict[str, Any] = {}
     native.state.refused = None
     try:
@@ -110,7 +111,7 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
             first = passed[id(calls[0])]
             visible = calls[0] | {path: first[n] for path, n in carriers.items() if n in first}
             before, held = _flattened(freeze(visible)), _held_arrays(visible)
-            before |= _globals(trial)
+            globals_before = _globals(trial)
             stage, start, clock = "call", time.thread_time(), time.perf_counter()
             for old in calls:
                 arguments = passed[id(old)]
@@ -129,7 +130,9 @@ def _run_calls(trial: Trial, calls: tuple[dict[str, Any], ...], outcome: Outcome
         # Results are read only now, since a later call must not overwrite an earlier one's.
         outcome.results, after, outcome.held = freeze((results, visible, held))
         outcome.state = _flattened(after) | _globals(trial)
-        outcome.changed = {
+        outcome.changed = before.keys() - outcome.state.keys()  # deleted attributes
+        before |= globals_before
+        outcome.changed |= {
             path
             for path, value in outcome.state.items()
             if path not in before or not _identical(before[path], value)

@@ -1,21 +1,26 @@
 """A call on which the sides differ, as Python that can be pasted."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
-from numbafix.runtime.frozen import Obj
+from numbafix.runtime.frozen import Obj, TypedDict, TypedList
 from numbafix.runtime.trials.outcome import Outcome
 from numbafix.verify.comparing.judge import Judgement
 from numbafix.verify.comparing.literals import failure, literal, short
+from numbafix.verify.inputs.examples import Example
+from numbafix.verify.inputs.launches import launch_in
+from numbafix.verify.inputs.profile import walk
 
 _HELPERS = {
     "instance": "def instance(cls, /, **state):\n"
     "    made = object.__new__(cls); vars(made).update(state); return made",
     "replaced": "def replaced(made, /, **state):\n    vars(made).update(state); return made",
-    "typed_list": "def typed_list(items, item_type=None):\n    return numba.typed.List(items)",
+    "typed_list": "def typed_list(items, item_type=None):\n"
+    "    import numba; return numba.typed.List(items)",
     "typed_dict": "def typed_dict(table):\n"
-    "    made = numba.typed.Dict(); made.update(table); return made",
+    "    import numba; made = numba.typed.Dict(); made.update(table); return made",
 }
 _EDITS = {list: "{}[:] = {}", dict: "{}.update({})", Obj: "vars({}).update(vars({}))"}
 
@@ -33,14 +38,28 @@ def counterexample(qualname: str, judgement: Judgement) -> str:
                 lines.append((form or "{} = {}").format(name, shared or literal(value)))
         sources = {n: e.source for n, e in conversion.arguments.items()} if conversion else {}
         passed = {n: s for n, s in sources.items() if s != n or n in call} or {n: n for n in call}
-        lines.append(_call(qualname, passed))
-    text = "\n".join(lines)
-    helpers = [source for word, source in _HELPERS.items() if re.search(rf"\b{word}\(", text)]
-    return "\n".join([*helpers, text, *(f"# {line}" for line in _account(judgement))])
+        lines.append(_call(qualname, passed, launch_in(call)))
+    needed = set(_helpers_needed(example))
+    helpers = [source for name, source in _HELPERS.items() if name in needed]
+    return "\n".join([*helpers, *lines, *(f"# {line}" for line in _account(judgement))])
 
 
-def _call(qualname: str, passed: dict[str, str]) -> str:
-    launch = f"[{passed.pop('launch')}]" if "launch" in passed else ""
+def _helpers_needed(example: Example) -> Iterator[str]:
+    """Not read off the text, in which the user's own functions and strings may have the names."""
+    for call in example.calls:
+        for _, value in walk(call):
+            if isinstance(value, Obj) and value.kind == "instance":
+                yield "instance"
+            elif isinstance(value, TypedList | TypedDict):
+                yield "typed_list" if isinstance(value, TypedList) else "typed_dict"
+    conversion = example.base.conversion
+    for expression in conversion.arguments.values() if conversion else ():
+        if not expression.copied:
+            yield from re.findall(r"(?<![\w.])(\w+)\(", expression.source)
+
+
+def _call(qualname: str, passed: dict[str, str], configuration: str | None) -> str:
+    launch = f"[{passed.pop(configuration)}]" if configuration and configuration in passed else ""
     if "cls" in passed and "." in qualname:
         qualname = f"{passed.pop('cls')}.{qualname.rpartition('.')[2]}"
     arguments = [source if launch else f"{name}={source}" for name, source in passed.items()]

@@ -169,11 +169,13 @@ class Judge:
             return
         # A difference of a whole unit is rounding only if rounding, too, moves a result that far.
         fine = Tolerance(min(difference.size, 1) / _AMPLIFICATION, 0)
+        # If the sides differ as Python too, an unsteady result does not excuse its neighbour.
+        only = "" if result.plain else difference.within
         for seed in (1, 2):
             moved = self.original.run(replace(slow, jitter=seed))
             if moved.error and moved.error.stage != "call":
                 return
-            if differences(Comparison(fine), original, moved) is not None:
+            if differences(Comparison(fine, only), original, moved) is not None:
                 yield ROUNDING
 
     def _breaks_a_tie(self, original: Outcome, new: Trial, difference: Difference) -> bool:
@@ -202,7 +204,7 @@ def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None
     if error.stage == "time" and result.original.method:
         if _EMULATION * result.original.elapsed > 2:
             return Finding.OUTSIDE, launches.SMALL
-    allocating = error.stage == "conversion" and launches.LAUNCH in example.calls[0]
+    allocating = error.stage == "conversion" and launches.launch_in(example.calls[0])
     if allocating or (example.base.limits.guessed and error.kind == "IndexError"):
         return Finding.OUTSIDE, launches.ROOM
     if error.kind == "AttributeError" and "object has no attribute" in error.message:

@@ -21,11 +21,8 @@ def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator
         comparison.notes.add(f"its {old.error.kind} has another message")
     for number, (one, other) in enumerate(zip(old.results, new.results, strict=True)):
         yield comparison.values("result", one, other, "the second result" if number else "result")
-    for path in sorted((old.changed | new.changed) & old.state.keys()):
-        if path in new.state:
-            yield comparison.values(path, old.state[path], new.state[path])
-        elif not any(other.startswith(f"{path}.") for other in new.state):
-            yield Difference(path, old.state[path], MISSING)
+    for path in sorted(old.changed | new.changed):
+        yield _state_difference(comparison, path, old, new)
     for path in sorted(old.held.keys() & new.held.keys()):
         if any(side.held[path] is not side.state.get(path) for side in (old, new)):
             at = f"(the array that was {path})"
@@ -41,3 +38,17 @@ def _differences(comparison: Comparison, old: Outcome, new: Outcome) -> Iterator
             comparison.notes.add(f"the result is a copy, where the original's is a view of {path}")
     for name in sorted(new.races) if not old.races else ():
         yield Difference(f"the threads' use of {name}", "no race", new.races[name])
+
+
+def _state_difference(
+    comparison: Comparison, path: str, old: Outcome, new: Outcome
+) -> Difference | None:
+    if path not in old.state:  # the rewrite may keep more, but not what the original deleted
+        kept = path in old.changed and path in new.state
+        return Difference(path, MISSING, new.state[path]) if kept else None
+    if path in new.state:
+        return comparison.values(path, old.state[path], new.state[path])
+    has_fields = any(other.startswith(f"{path}.") for other in new.state)
+    if has_fields and isinstance(old.state[path], dict | list | tuple):
+        return None  # it was converted to an object
+    return Difference(path, old.state[path], "an object" if has_fields else MISSING)

@@ -11,6 +11,7 @@ from numbafix.runtime.frozen import Obj, Opaque, Ref
 _NUMBERS = (bool, int, float, complex, np.number, np.bool_)
 _KINDS = {"b": "bool", "i": "int", "u": "int", "f": "float", "c": "complex"}
 _EXACT_FLOATS = 2**53
+_NEUTRAL = (0, 1, np.inf, -np.inf)  # what a sum, product, minimum or maximum of arrays starts as
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Difference(NamedTuple):
     new: Any
     size: float = float("inf")  # relative, if it is between floats
     structural: bool = False  # they are not even the same kind of thing
+    within: str = ""  # the place without its indices, if it is a value's
 
 
 class Drift(NamedTuple):
@@ -41,6 +43,7 @@ class Drift(NamedTuple):
 @dataclass
 class Comparison:
     tolerance: Tolerance
+    only: str = ""  # a place; differences that are neither inside nor around it are passed over
     largest_error: float = 0.0
     forms: set[tuple[str, str]] = field(default_factory=set)  # the original's, at each place
     drifts: set[Drift] = field(default_factory=set)
@@ -51,14 +54,21 @@ class Comparison:
 
     def values(self, place: str, old: Any, new: Any, at: str = "") -> Difference | None:
         """`place` leaves indices out, so that all items of a container share it; `at` has them."""
-        at = at or place
+        found = self._values(place, at or place, old, new)
+        if found is None or not (place.startswith(self.only) or self.only.startswith(place)):
+            return None
+        return found._replace(within=found.within or place)
+
+    def _values(self, place: str, at: str, old: Any, new: Any) -> Difference | None:
         if isinstance(old, _NUMBERS) and isinstance(new, _NUMBERS):
             return self._scalars(place, at, old, new)
         if isinstance(old, np.ndarray | np.void) or isinstance(new, np.ndarray | np.void):
             return self._with_array(place, at, old, new)
         if isinstance(old, Obj) and isinstance(new, Obj):
             return self._objects(place, at, old, new)
-        old, new = (tuple(v.attributes.values()) if _is_named_tuple(v) else v for v in (old, new))
+        if _is_named_tuple(old):  # its callers may read it by name
+            return Difference(at, old, new, structural=True)
+        new = tuple(new.attributes.values()) if _is_named_tuple(new) else new
         if isinstance(old, list | tuple) and isinstance(new, list | tuple):
             return self._sequences(place, at, old, new)
         if isinstance(old, dict) and isinstance(new, dict):
@@ -75,6 +85,8 @@ class Comparison:
             return None
         if isinstance(old, _NUMBERS) or isinstance(new, _NUMBERS):
             return Difference(at, old, new, structural=True)
+        if isinstance(old, np.datetime64) and isinstance(new, np.datetime64):
+            return self._with_array(place, at, np.asarray(old), np.asarray(new))  # NaT != NaT
         alike = type(old) is type(new) or isinstance(old, str | set | frozenset)
         return None if alike and old == new else Difference(at, old, new, structural=not alike)
 
@@ -132,6 +144,8 @@ class Comparison:
         one, other = np.asarray(old), np.asarray(new)
         self.form(place, _rank(old), _rank(new))
         if isinstance(old, _NUMBERS) and other.ndim:
+            if not other.size and old not in _NEUTRAL:  # such as a -1 for "not found"
+                return Difference(at, old, new)
             # Whether the original ever gives an array here is judged over all the examples.
             return Comparison(self.tolerance)._arrays(place, at, np.full(other.shape, old), other)
         if one.size == other.size == 0 and one.ndim != other.ndim:
@@ -147,7 +161,8 @@ class Comparison:
         if not old.size:
             return None
         if old.dtype.kind not in _KINDS or new.dtype.kind not in _KINDS:
-            same = old.dtype.kind == new.dtype.kind and old.tolist() == new.tolist()
+            alike = (old.dtype.kind, old.dtype.names) == (new.dtype.kind, new.dtype.names)
+            same = alike and old.tolist() == new.tolist()
             return None if same else Difference(at, old, new)
         self.form(f"{place}[]", _KINDS[old.dtype.kind], _KINDS[new.dtype.kind])
         if _KINDS[old.dtype.kind] == _KINDS[new.dtype.kind]:
@@ -185,6 +200,8 @@ class Comparison:
             return None
         self._seen.add((id(old), id(new)))
         if old.of.qualname.rpartition(".")[2] != new.of.qualname.rpartition(".")[2]:
+            return Difference(at, old, new, structural=True)
+        if _is_named_tuple(old) and list(old.attributes) != list(new.attributes):
             return Difference(at, old, new, structural=True)
         for name, value in old.attributes.items():
             if name not in new.attributes:

@@ -13,7 +13,9 @@ from numbafix.verify.examining.ledger import Ledger
 from numbafix.verify.examining.runs import Run
 from numbafix.verify.verdicts import CommandVerdict, Verdict
 
-_TEST_RUNNER = re.compile(r"\b(pytest|py\.test|unittest|nose2|tox)\b")
+_TEST_RUNNER = re.compile(
+    r"""(^|[\s/;&|("']|-m)(pytest(-3)?|py\.test|unittest|nose2|tox)($|[\s;&|)"'])"""
+)
 _ACCUMULATION = 100  # a whole run gathers more rounding than one call
 
 

@@ -204,8 +204,7 @@ def _weaknesses(examination: Examination) -> Iterator[str]:
     for drift in sorted(_unexplained(examination)):
         yield f"{drift.place} is {drift.new} when compiled, and only {drift.old} in the original"
     for place in sorted(evidence.incomparable) if examination.jitted else ():
-        if "result" in place:
-            yield f"{place} is an object that cannot be compared"
+        yield f"{place} is an object that cannot be compared"
     causes = evidence.own_differences.copy()
     if not examination.jitted:
         del causes[ROUNDING]  # the arithmetic of its kernels is judged with them

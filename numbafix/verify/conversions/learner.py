@@ -74,7 +74,7 @@ class Learner:
     def unpaired(self, sample: Sample, others: list[Base]) -> Iterator[Base]:
         """With no call of the rewrite to learn from: as other calls go, or as the source says."""
         if similar := [b for b in others if b.sample.arguments.keys() == sample.arguments.keys()]:
-            if not (similar[0].conversion and launches.LAUNCH in sample.arguments):
+            if not (similar[0].conversion and launches.launch_in(sample.arguments)):
                 yield similar[0]
             return
         same = {name: Expression(name, self.path) for name in sample.arguments}
@@ -134,7 +134,7 @@ class Learner:
 
     def _derive(self, name: str, pairs: list[Pair], aligned: bool) -> Expression | None:
         wanted = [(sample, new[name]) for sample, new in pairs]
-        is_buffer = launches.LAUNCH in pairs[0][1] and name not in pairs[0][0].arguments
+        is_buffer = launches.launch_in(pairs[0][1]) and name not in pairs[0][0].arguments
         source = launches.as_recorded(wanted[0][1]) if is_buffer else None
         source = source or self._source(name, wanted, aligned)
         return Expression(source, self.path) if source else None
@@ -207,7 +207,8 @@ class Learner:
 
 def _kind(sample: Sample) -> Any:
     """Calls of one kind share a conversion. Each launch of a kernel allocates in its own way."""
-    return signature(sample.arguments), sample.ordinal if launches.LAUNCH in sample.arguments else 0
+    launched = launches.launch_in(sample.arguments)
+    return signature(sample.arguments), sample.ordinal if launched else 0
 
 
 def _paths(source: str) -> list[str]:

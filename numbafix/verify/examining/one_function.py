@@ -85,7 +85,7 @@ class FunctionCheck:
             variations = examination.variations = Variations(usable, guidance)
             self.evidence.preconditions.update(variations.profile.preconditions())
             if variations.possible:
-                launched = any(launches.LAUNCH in base.sample.arguments for base in bases)
+                launched = any(launches.launch_in(base.sample.arguments) for base in bases)
                 lengths = [] if launched else landmarks.capacities()  # a launch has its own limits
                 self.search.vary(variations, landmarks.boundaries(), lengths)
         plentiful = strategy is not None or variations.plentiful

@@ -130,7 +130,7 @@ class OtherTypes:
         """The arguments that both sides are given alike: all at once, then one by one."""
         for example in self.examples:
             call, conversion = example.calls[0], example.base.conversion
-            if launches.LAUNCH in call:
+            if launches.launch_in(call):
                 continue  # a kernel's buffers have to name their dtypes
             sources = {n: e.source for n, e in conversion.arguments.items()} if conversion else {}
             same = (name for name in call if not conversion or sources.get(name) == name)

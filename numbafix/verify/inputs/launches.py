@@ -29,6 +29,22 @@ class Limits(NamedTuple):
             yield f"{names} as at the launch, which allocates for that"
 
 
+def is_configuration(name: str, value: Any) -> bool:
+    """Whether an argument is a launch's blocks and threads. A user's may have the name too."""
+
+    def is_size(part: Any) -> bool:
+        axes = part if isinstance(part, tuple | list) else [part]
+        return all(isinstance(axis, int | np.integer) and axis >= 0 for axis in axes)
+
+    named = name in (LAUNCH, f"{LAUNCH}_")  # the second, if the kernel has taken the first
+    return named and isinstance(value, tuple) and len(value) in (2, 4) and all(map(is_size, value))
+
+
+def launch_in(arguments: Mapping[str, Any]) -> str | None:
+    """The argument that holds the blocks and threads, if the call is a launch."""
+    return next((name for name, v in arguments.items() if is_configuration(name, v)), None)
+
+
 def configuration(call: ast.Call) -> list[tuple[str, ast.expr]]:
     """The blocks and threads that a launch writes, each after the expression for its value."""
     match call.func:
@@ -63,10 +79,10 @@ def limits(
     old: Mapping[str, Any], sources: Mapping[str, str], literals: frozenset[str], guessed: bool
 ) -> Limits:
     """`sources` has the expression for each argument that the original does not take."""
-    if LAUNCH not in old or not sources:
+    if (launch := launch_in(old)) is None or not sources:
         return Limits()
     integers = frozenset(n for n, value in old.items() if isinstance(value, int | np.integer))
-    blocks, threads = (math.prod(np.atleast_1d(part).tolist()) for part in old[LAUNCH][:2])
+    blocks, threads = (math.prod(np.atleast_1d(part).tolist()) for part in old[launch][:2])
     explained = {blocks * threads, *(int(old[name]) for name in literals & integers)}
     lengths = [length for source in sources.values() for length in _lengths(source)]
     if guessed or any(_is_fixed(length, explained) for length in lengths):

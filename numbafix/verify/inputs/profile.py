@@ -8,8 +8,8 @@ import numpy as np
 
 from numbafix.runtime.arrays import Array
 from numbafix.runtime.frozen import Obj
+from numbafix.verify.inputs.launches import is_configuration
 
-FIXED = frozenset({"launch"})  # a kernel's grid
 NUMBERS = (int, float, complex, np.number, np.bool_)
 LARGEST_COUNT = 10_000  # of an integer that may be a size
 _POOL = 2_000
@@ -50,7 +50,7 @@ def children(path: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def walk(arguments: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    pending = [item for item in reversed(arguments.items()) if item[0] not in FIXED]
+    pending = [item for item in reversed(arguments.items()) if not is_configuration(*item)]
     seen = set()
     while pending:
         path, value = pending.pop()

@@ -10,8 +10,9 @@ from numbafix.runtime import arrays
 from numbafix.runtime.arrays import Array
 from numbafix.runtime.frozen import Obj, emptied
 from numbafix.verify.inputs.examples import ALIASED, Base
+from numbafix.verify.inputs.launches import launch_in
 from numbafix.verify.inputs.numbers import EXTREMES, STYLES, Filler
-from numbafix.verify.inputs.profile import FIXED, NUMBERS, Profile, has_named_keys, numbers_in
+from numbafix.verify.inputs.profile import NUMBERS, Profile, has_named_keys, numbers_in
 
 NOT_FINITE = "Numba orders and propagates NaN and infinity in its own way"
 UNSORTED = "Numba searches unsorted data in its own way"
@@ -136,7 +137,7 @@ class Maker:
     def call(self, arguments: dict[str, Any]) -> dict[str, Any]:
         self._made: dict[Any, Any] = {}
         self._items = 0
-        fixed = FIXED | self.limits.arguments
+        fixed = {launch_in(arguments), *self.limits.arguments}
         return {n: v if n in fixed else self._vary(n, v, 0) for n, v in arguments.items()}
 
     def alias(self, call: dict[str, Any], base: Base) -> None:

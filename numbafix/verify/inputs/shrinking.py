@@ -11,7 +11,7 @@ import numpy as np
 from numbafix.runtime import arrays
 from numbafix.runtime.frozen import Obj, Opaque, Ref, emptied
 from numbafix.verify.inputs.examples import Example
-from numbafix.verify.inputs.profile import FIXED
+from numbafix.verify.inputs.launches import launch_in
 
 _STEPS: tuple[Callable[[Any], Any], ...] = (
     lambda x: np.ones_like(x),
@@ -22,10 +22,16 @@ _STEPS: tuple[Callable[[Any], Any], ...] = (
 
 
 def simplifications(example: Example) -> Iterator[Callable[[Example], Example]]:
-    """Each makes the floats of one argument simpler."""
+    """Each leaves one of two calls out, or makes the floats of one argument simpler."""
+    for position in (0, -1) if len(example.calls) > 1 else ():
+        yield functools.partial(_single, position)
     for name, step in itertools.product(example.calls[0], _STEPS):
-        if name not in FIXED:
+        if name != launch_in(example.calls[0]):
             yield functools.partial(_simplified, name, step)
+
+
+def _single(position: int, example: Example) -> Example:
+    return replace(example, calls=(example.calls[position],), in_place=False)
 
 
 def _simplified(name: str, step: Callable[[Any], Any], example: Example) -> Example:

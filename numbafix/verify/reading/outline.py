@@ -97,6 +97,10 @@ class Function:
         return any("nopython=True" not in text and "cuda" not in text for text in bare)
 
     @property
+    def has_fastmath(self) -> bool:
+        return any(re.search(r"fastmath=(?!False)", text) for text in self.decorators)
+
+    @property
     def chooses_by_type(self) -> bool:
         return any(_TYPING.search(text.partition("(")[0]) for text in self.decorators)
 
@@ -242,5 +246,5 @@ def _blocks(node: ast.stmt) -> Iterator[tuple[str, list[ast.stmt]]]:
     for name in _BLOCKS:
         if block := getattr(node, name, None):
             yield name, block
-    for part in (*getattr(node, "handlers", ()), *getattr(node, "cases", ())):
-        yield "case", part.body
+    for number, part in enumerate((*getattr(node, "handlers", ()), *getattr(node, "cases", ()))):
+        yield f"case {number}", part.body

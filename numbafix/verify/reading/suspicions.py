@@ -2,7 +2,6 @@
 
 import ast
 import itertools
-import re
 from collections.abc import Iterator
 
 from numbafix.verify.reading import callers
@@ -30,8 +29,10 @@ def suspicions(changes: Changes, change: Change) -> Iterator[str]:
         yield from _other_bases(old, new)
     else:
         tests = sorted(new.words & {"isnan", "isinf", "isfinite"})
-        if tests and _is_fast(new) and not _is_fast(old):
+        if tests and new.has_fastmath and not old.has_fastmath:
             yield f"it calls `{tests[0]}`, which its new `fastmath` lets Numba leave out"
+        if new.looks_jitted and _loses_error_model(old, new):
+            yield "it has lost its `error_model`, so a division by zero now raises"
         yield from _lost_globals(changes, old, new)
         if not old.bare_jit and leaves_loops_to_python(old, new):
             yield "it has lost its decorator, and all its loops run as plain Python"
@@ -79,8 +80,12 @@ def _data(file: Outline) -> set[str]:
     return {name for statement in assignments for name in statement.bound}.union(*declared)
 
 
-def _is_fast(function: Function) -> bool:
-    return any(re.search(r"fastmath=(?!False)", text) for text in function.decorators)
+def _loses_error_model(old: Function, new: Function) -> bool:
+    """Inputs that divide by zero are no evidence, so examples cannot tell."""
+    before, after = (" ".join(function.decorators) for function in (old, new))
+    quiet = "error_model='numpy'"
+    divides = any(isinstance(node, ast.Div | ast.FloorDiv | ast.Mod) for node in new.nodes)
+    return divides and quiet in before and quiet not in after and "**" not in after
 
 
 def _lost_globals(changes: Changes, old: Function, new: Function) -> Iterator[str]:

@@ -1,0 +1,122 @@
+"""Wrong rewrites that a name, an odd type or a neighbouring result could hide."""
+
+import numpy as np
+import pytest
+from comparisons import compare, edited, program, verdict_of
+
+from numbafix.runtime.frozen import freeze
+from numbafix.verify.comparing.values import Comparison, Tolerance
+from numbafix.verify.reading.changes import Changes
+
+pytestmark = pytest.mark.usefixtures("no_shrinking")
+
+NODE = """
+class Node:
+    def __init__(self, child):
+        self.child, self.gain, self.cache = child, 1.0, 2.0
+    @njit
+    def take(self, x):
+        y = self.gain * x
+        self.child = None
+        del self.cache
+        return y
+print(Node(Node(None)).take(2.0))
+"""
+EXTRACTED = {
+    "class Node": "@njit\ndef _take(gain, x):\n    return gain * x\nclass Node",
+    "    @njit\n": "",
+    "self.gain * x": "_take(self.gain, x)",
+}
+STEP = "@njit\ndef step(x):\n    f4 = x * 0.5\n    return x + f4\nprint(round(step(0.5), 3))"
+SPAN = """
+from collections import namedtuple
+Span = namedtuple("Span", "low high")
+@njit
+def span(x):
+    return Span(x - 1, x + 1)
+print(span(3)[0])
+"""
+RESIDUAL = """
+@njit
+def size(x):
+    steps = np.arange(1.0, 9.0)
+    return steps / 3.1 * 3.1 - steps, abs(x)
+print(size(7)[1])
+"""
+REFUTED = {
+    "a parameter called launch": (
+        "@njit\ndef reach(launch):\n    return abs(launch)\nprint(reach(0.5))",
+        {"abs(launch)": "launch"},
+    ),
+    "a variable called f4": (STEP, {"x * 0.5": "np.float64(np.float32(x * 0.5))"}),
+    "fastmath that is off": (
+        STEP.replace("njit", "njit(fastmath=False)"),
+        {"* 0.5": "* 0.500000001"},
+    ),
+    "a write to a bytearray": (
+        "@njit\ndef mark(flags, n):\n    flags[0] = 1\n    return n\nprint(mark(bytearray(2), 3))",
+        {"= 1": "= 2"},
+    ),
+    "a named tuple that loses its names": (SPAN, {"Span(x": "(x"}),
+    "an attribute that is not reset": (NODE, EXTRACTED | {"        self.child = None\n": ""}),
+    "an attribute that is not deleted": (NODE, EXTRACTED | {"        del self.cache\n": ""}),
+    "another result that depends on rounding": (
+        RESIDUAL,
+        {"abs(x)": "x"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REFUTED)
+def test_is_refuted_despite(tmp_path, name):
+    report = compare(tmp_path, *REFUTED[name], max_examples=40)
+    assert report.verdict == "refuted", report
+
+
+def test_attributes_that_are_reset_and_deleted_alike_agree(tmp_path):
+    assert compare(tmp_path, NODE, EXTRACTED, max_examples=10).verdict == "verified"
+
+
+def test_an_object_that_is_left_otherwise_and_cannot_be_compared_is_a_doubt(tmp_path):
+    body = "from fractions import Fraction\n" + NODE.replace("child = None", "child = Fraction(1)")
+    report = compare(tmp_path, body, EXTRACTED | {"Fraction(1)": "Fraction(2)"}, max_examples=10)
+    assert "self.child is an object that cannot be" in verdict_of(report, "Node.take").reason
+
+
+def test_a_file_named_like_a_test_runner_does_not_excuse_the_output(tmp_path):
+    edits = {"x + f4": "f4 + x", "step(0.5)": "step(0.6)"}
+    report = compare(tmp_path, STEP, edits, "python main.py tox.csv", max_examples=5)
+    assert report.command.verdict == "refuted"
+
+
+def test_a_division_that_loses_its_error_model_is_a_doubt(tmp_path):
+    body = "@njit(error_model='numpy')\ndef inverse(x):\n    return 1 / x[0]\ninverse(np.ones(1))"
+    report = compare(tmp_path, body, {"(error_model='numpy')": ""}, max_examples=20)
+    assert "error_model" in verdict_of(report, "inverse").reason
+
+
+def test_a_counterexample_defines_only_the_helpers_that_it_uses(tmp_path):
+    body = "@njit\ndef instance(x):\n    return abs(x)\nprint(instance(2))"
+    report = compare(tmp_path, body, {"abs(x)": "x"})
+    assert verdict_of(report, "instance").counterexample.startswith("x = -")
+
+
+def test_a_statement_that_moves_to_another_handler_has_changed(tmp_path):
+    old = program("try:\n  a\nexcept KeyError:\n  b\n  c\nexcept OSError:\n  d\n")
+    new = edited(old, {"  c\nexcept OSError:\n": "except OSError:\n  c\n"})
+    changes = Changes(tmp_path, {"main.py": old.encode()}, {"main.py": new.encode()})
+    assert [statement.names for statement in changes.required] == [{"c"}]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        (0.0, np.empty(0), True),
+        (-1.0, np.empty(0), False),
+        (np.ones(1, [("a", "f8")]), np.ones(1, [("b", "f8")]), False),
+        (np.datetime64("NaT", "s"), np.datetime64("NaT", "s"), True),
+        (np.datetime64("2020"), np.datetime64("2021"), False),
+    ],
+)
+def test_odd_values(old, new, same):
+    assert (Comparison(Tolerance(0)).values("", freeze(old), freeze(new)) is None) == same
