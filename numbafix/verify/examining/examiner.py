@@ -12,12 +12,12 @@ from numbafix.runtime.job import Sample
 from numbafix.runtime.trials import queries
 from numbafix.verify.conversions.call_sites import changed_sites
 from numbafix.verify.conversions.learner import Learner, signature
+from numbafix.verify.examining.invented_calls import Seeds
 from numbafix.verify.examining.ledger import Examination, Ledger
 from numbafix.verify.examining.one_function import FunctionCheck
 from numbafix.verify.examining.tolerances import tolerance_for
 from numbafix.verify.examining.unseen_callers import UnseenCallers
 from numbafix.verify.inputs.examples import Base
-from numbafix.verify.inputs.seeds import Seeds
 from numbafix.verify.inputs.supplied import Supplied
 from numbafix.verify.reading.changes import Change
 
