@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-SUPPORT = "equivalence_support"
+from numbafix.verify.verdicts import SUPPORT
+
 _PACKAGE = Path(__file__).parent.parent
 
 

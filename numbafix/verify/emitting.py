@@ -15,14 +15,14 @@ from numbafix.runtime.frozen import Obj, Ref
 from numbafix.runtime.recording.contents import Contents
 from numbafix.runtime.trials.converting import alike
 from numbafix.verify import emitted
-from numbafix.verify.bundling import SUPPORT, support_files
+from numbafix.verify.bundling import support_files
 from numbafix.verify.comparing import literals
 from numbafix.verify.examining.ledger import Examination, Ledger
 from numbafix.verify.inputs.examples import Base
 from numbafix.verify.inputs.profile import walk
-from numbafix.verify.reading.changes import Changes
+from numbafix.verify.reading.changes import OLD, Changes
+from numbafix.verify.verdicts import MARK, SUPPORT
 
-_MARK = "# Written by numbafix"
 _LONGEST_LITERAL = 1500
 _MOST_CALLS = 4
 _HELPERS = ("Expression", "Function", "both_versions", "call")
@@ -93,7 +93,7 @@ def emit_tests(ledger: Ledger, folder: Path) -> list[Path]:
     if not tests:
         return []
     for path in changes.paths:
-        if path.endswith(".py") and (data := changes.data(0, path)) is not None:
+        if path.endswith(".py") and (data := changes.data(OLD, path)) is not None:
             files[f"{emitted.ORIGINALS}/{path}{emitted.SUFFIX}"] = data
     _write(folder, files | dict(support_files()), tests)
     return [folder / f"{stem}.py" for stem in tests]
@@ -102,7 +102,7 @@ def emit_tests(ledger: Ledger, folder: Path) -> list[Path]:
 def _write(folder: Path, files: dict[str, bytes], tests: list[str]) -> None:
     try:
         for path in (folder / f"{stem}.py" for stem in tests):
-            if path.exists() and not path.read_bytes().startswith(_MARK.encode()):
+            if path.exists() and not path.read_bytes().startswith(MARK.encode()):
                 raise NumbafixError(f"{path} exists, and numbafix did not write it")
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -137,7 +137,7 @@ class _TestFile:
         )
         used = [name for name in (*_HELPERS, *_VALUE_HELPERS) if f"{name}(" in names + body]
         head = _HEAD.format(
-            mark=_MARK,
+            mark=MARK,
             support=SUPPORT,
             helpers=", ".join(sorted({*used, "both_versions"})),
             names=names,

@@ -120,3 +120,13 @@ def test_a_statement_that_moves_to_another_handler_has_changed(tmp_path):
 )
 def test_odd_values(old, new, same):
     assert (Comparison(Tolerance(0)).values("", freeze(old), freeze(new)) is None) == same
+
+
+def test_a_script_is_not_run_because_its_function_has_a_familiar_name(tmp_path):
+    mark = tmp_path / "ran"
+    (tmp_path / "other.py").write_text(
+        f"JOBS = []\ndef abs(jit):\n    JOBS.append(jit)\nopen({str(mark)!r}, 'w').close()\n"
+    )
+    body = "@njit\ndef size(x):\n    return abs(x)\nprint(size(2))"
+    assert compare(tmp_path, body, {"abs(x)": "abs(-x)"}, max_examples=5).verdict == "verified"
+    assert not mark.exists()

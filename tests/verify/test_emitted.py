@@ -3,6 +3,8 @@ import sys
 
 from comparisons import compare, edited
 
+from numbafix.verify.reading.changes import Changes
+
 BODY = """
 READS = 0
 class Meter:
@@ -42,6 +44,8 @@ def run_tests(folder, *options):
 def test_emitted_tests_pass_on_the_rewrite_and_fail_once_it_is_wrong(tmp_path):
     [file] = compare(tmp_path, BODY, EDITS, max_examples=10).emit_tests(tmp_path / "tests")
     assert '"self": instance(Meter, gain=2.0)' in file.read_text().replace("'", '"')
+    written = {str(path.relative_to(tmp_path)): None for path in file.parent.rglob("*.py")}
+    assert set(Changes(tmp_path, written, {}).new) == {"main.py"}  # for a later verification
     quick = "max_examples=25, phases=['generate']"
     file.write_text(edited(file.read_text(), {"max_examples=100": quick}))
     passing = run_tests(tmp_path)

@@ -51,3 +51,9 @@ def load(path: str) -> tuple[str | None, set[int]]:
         lookup.namespace(path)
     error = lookup.import_errors.get(path)
     return None if error is None else f"{type(error).__name__}: {error}", set(reached)
+
+
+def files_loaded_with(path: str) -> set[str]:
+    """The project's files that have run, once this one has."""
+    lookup.namespace(path)
+    return set(lookup.loaded())

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from numbafix.runtime.job import Key
+from numbafix.runtime.trials import queries
 from numbafix.verify.comparing.values import Comparison, Tolerance
 from numbafix.verify.examining.runs import Runs
 from numbafix.verify.inputs.examples import Base
@@ -21,7 +23,8 @@ class SharedState:
 def shared_state(
     changes: Changes, runs: Runs, change: Change, bases: list[Base], tolerance: Tolerance
 ) -> SharedState:
-    places = {f"the global {name}": (path, name) for path, name in _places(changes, change, bases)}
+    found = _in_use(changes, runs, change, list(_places(changes, change, bases)))
+    places = {f"the global {name}": (path, name) for path, name in found}
     places = {label: places[label] for label in runs.original.read(places)}
     if not places:
         return SharedState()
@@ -40,6 +43,16 @@ def shared_state(
         if any(differ) and not comparable:
             state.unsettled[label] = f"it changes {label}, which the runs left in unlike states"
     return state
+
+
+def _in_use(changes: Changes, runs: Runs, change: Change, places: list[Key]) -> list[Key]:
+    """Reading a global imports its file, and a mere namesake must not get a script run."""
+    own = change.key.path
+    imported = {name for function in changes.old[own].all for name in function.imported}
+    paths = {own, *changes.paths, *(path for path, _ in places if Path(path).stem in imported)}
+    if any(path not in paths for path, _ in places):
+        paths |= runs.original.side.ask(queries.files_loaded_with, own, otherwise=set())
+    return [place for place in places if place[0] in paths]
 
 
 def _places(changes: Changes, change: Change, bases: list[Base]) -> Iterator[Key]:

@@ -16,7 +16,7 @@ from numbafix.model import FunctionKey, NumbafixError
 from numbafix.running.runner import Limits
 from numbafix.running.scratch import Files, is_foreign
 from numbafix.verify.reading.outline import Definition, Function, Outline, Statement
-from numbafix.verify.verdicts import MODULE
+from numbafix.verify.verdicts import MARK, MODULE, SUPPORT
 
 OLD, NEW = 0, 1
 
@@ -71,11 +71,12 @@ class Changes:
         self.root = root
         self.given = original, rewritten
         named = sorted(p for p in {*original, *rewritten} if p.endswith((".py", ".ipynb")))
-        self.paths = [p for p in named if self.data(0, p) != self.data(1, p)]
+        differing = (p for p in named if self.data(OLD, p) != self.data(NEW, p))
+        self.paths = [path for path in differing if not self._is_emitted(path)]
         self.old: dict[str, Outline] = {}
         self.new: dict[str, Outline] = {}
         for path in self.paths:
-            self.old[path], self.new[path] = (Outline(path, self.data(n, path)) for n in (0, 1))
+            self.old[path], self.new[path] = (Outline(path, self.data(n, path)) for n in (OLD, NEW))
         self.functions: dict[FunctionKey, Change] = {}
         for path in self.paths:
             self._compare(self.old[path], self.new[path])
@@ -94,6 +95,11 @@ class Changes:
             return None
         except OSError as error:
             raise NumbafixError(f"{path} cannot be read: {error.strerror}") from error
+
+    def _is_emitted(self, path: str) -> bool:
+        """Tests that an earlier verification wrote are no part of the program."""
+        text = self.data(NEW, path) or self.data(OLD, path) or b""
+        return SUPPORT in Path(path).parts or text.startswith(MARK.encode())
 
     @property
     def required(self) -> set[Statement]:
@@ -136,7 +142,8 @@ class Changes:
         modules = {part for path in self.paths for part in Path(path).with_suffix("").parts}
         for path in (path for path in self._all_paths if path not in self.new):
             with contextlib.suppress(NumbafixError):  # then it can only run as it is
-                if len(data := self.data(NEW, path) or b"") >= _MOST_CONTEXT_BYTES:
+                data = self.data(NEW, path) or b""
+                if len(data) >= _MOST_CONTEXT_BYTES or self._is_emitted(path):
                     continue
                 words = set(re.findall(r"\w+", data.decode(errors="replace")))
                 is_user = words & touched and words & modules
@@ -225,7 +232,7 @@ class Changes:
 
     def default_actions(self) -> list[str]:
         """Without a command: run each changed script, and import each other changed file."""
-        existing = (p for p in self.paths if None not in (self.data(0, p), self.data(1, p)))
+        existing = (p for p in self.paths if None not in (self.data(OLD, p), self.data(NEW, p)))
         actions = [f"{'run' if self._is_script(p) else 'import'}:{p}" for p in existing]
         return sorted(actions, key=lambda action: action.startswith("import"))
 
@@ -243,7 +250,7 @@ class Changes:
         return self.is_public(function) and not any("cuda" in d for d in function.decorators)
 
     def in_package(self, path: str) -> bool:
-        return self.data(1, Path(path).with_name("__init__.py").as_posix()) is not None
+        return self.data(NEW, Path(path).with_name("__init__.py").as_posix()) is not None
 
 
 def _is_overloaded(function: Function, file: Outline) -> bool:
