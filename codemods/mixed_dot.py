@@ -14,7 +14,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
-from numbafix.values import Array, options
+from numbafix.values import UNKNOWN, Array, options
 
 EXAMPLE = Example(
     """
@@ -60,19 +60,23 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """A matrix product has integers, or two different dtypes, on its sides.
 
     Numba hands `@` and `np.dot` to BLAS, which needs one floating dtype. The fix casts to the dtype
-    that NumPy would compute in. A product of integers stays exact, through a loop.
+    that NumPy would compute in. A product of integers stays exact, through a loop. Where only
+    some of the values that reach it are known, it is a warning.
     """
     for node, left, right in products(project, module):
         sides = dtypes(project, left), dtypes(project, right)
         # With the same choices on both sides, each signature or caller most likely makes one.
         pairs = list(zip(*sides, strict=True) if sides[0] == sides[1] else product(*sides))
         if wrong := [(a, b) for a, b in pairs if a != b or (kind_of(a) or 0) < 2]:
+            operands = (project.type_of(left), project.type_of(right))
+            partly_known = any(UNKNOWN in options(operand) for operand in operands)
             yield Problem(
                 node,
                 "This multiplies an array of {} by one of {}, and Numba needs one floating dtype"
                 " on both sides.".format(*wrong[0]),
                 "Give both sides the dtype of the result.",
                 partial(rewrite, node, (left, right), {result_dtype(a, b) for a, b in pairs}),
+                Severity.WARNING if partly_known and not did_run(project, node) else None,
             )
 
 

@@ -15,18 +15,18 @@ EXAMPLE = Example(
     from numba import jit
 
     @jit
-    def slope(y):
-        return np.polyfit(np.arange(len(y)), y, 1)[0]
+    def slope(line):
+        return np.polyder(line)[0]
 
-    print(round(slope(np.array([1.0, 3.0])), 6))
+    print(slope(np.array([2.0, 1.0])))
     """,
     """
     import numpy as np
 
-    def slope(y):
-        return np.polyfit(np.arange(len(y)), y, 1)[0]
+    def slope(line):
+        return np.polyder(line)[0]
 
-    print(round(slope(np.array([1.0, 3.0])), 6))
+    print(slope(np.array([2.0, 1.0])))
     """,
 )
 

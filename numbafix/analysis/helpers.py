@@ -11,6 +11,7 @@ from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, variable_of
+from numbafix.analysis.support import foreign_call
 
 
 def helper_uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Function]]:
@@ -18,7 +19,8 @@ def helper_uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Fu
         for node in [call.func, *call.args]:
             helper = _function_named(project, node)
             if helper and not project.enclosing_jit(helper) and is_typed(project, call):
-                yield node, helper
+                if not _is_bound_to_fall_back(project, call):
+                    yield node, helper
     for call in device_calls(project, module):
         if helper := _function_named(project, call.func):
             yield call.func, helper
@@ -32,6 +34,14 @@ def helper_uses(project: Project, module: Module) -> Iterator[tuple[ast.expr, Fu
                     jit = project.jit(kernel)
                     if jit and jit.dispatches:
                         yield passed, helper
+
+
+def _is_bound_to_fall_back(project: Project, call: ast.Call) -> bool:
+    """Whether it stands in a bare `@jit` function that no compiled helper would save."""
+    function = function_of(call)
+    jit = project.jit(function) if function else None
+    calls = function.own(ast.Call) if function and jit and jit.bare else []
+    return any(foreign_call(project, other) and is_typed(project, other) for other in calls)
 
 
 def _function_named(project: Project, node: ast.expr) -> Function | None:

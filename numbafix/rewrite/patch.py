@@ -86,18 +86,17 @@ class Patch:
         bare = isinstance(node, ast.Tuple | ast.NamedExpr)
         self.replace(node, before + (self.item(node) if bare else self.text(node)) + after)
 
-    def replace_statements(self, first: ast.stmt, code: str, last: ast.stmt | None = None) -> None:
+    def replace_statements(self, statement: ast.stmt, code: str) -> None:
         """Replace whole lines. Comments that the new code lacks are kept above it."""
-        module = module_of(first)
-        start, end = self._line_span(first, last or first)
+        module = module_of(statement)
+        start, end = self._line_span(statement, statement)
         old = self._current(module, start, end)
         kept = layout.comments_in(code)
         lost = [comment for comment in layout.comments_in(old) if comment not in kept]
-        block = tree.block_of(first)
-        if not code and block[0] is first and block[-1] is (last or first):
+        if not code and tree.block_of(statement) == [statement]:
             code = "pass"
-        new = "".join(f"{_indent_at(first)}{comment}\n" for comment in lost)
-        new += self.render(code, first) if code else ""
+        new = "".join(f"{_indent_at(statement)}{comment}\n" for comment in lost)
+        new += self.render(code, statement) if code else ""
         self.splice(module, start, end, new if old.endswith("\n") else new.removesuffix("\n"))
 
     def remove(self, statement: ast.stmt) -> None:

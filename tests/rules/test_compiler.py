@@ -33,7 +33,7 @@ def sparse(matrix):
 
 @njit
 def inner(y):
-    return np.polyfit(y, y, 1)
+    return np.polyder(y)
 
 @njit
 def outer(y):
@@ -106,7 +106,7 @@ def outcome(tmp_path_factory):
         ("return n.bit_count()", "int64 has no `.bit_count`"),
         ("def frame(prices):", "`prices` of `frame` is a `pandas.DataFrame`"),
         ("def sparse(matrix):", "`indptr`"),
-        ("return np.polyfit(y, y, 1)", "does not support `numpy.polyfit`"),
+        ("return np.polyder(y)", "does not support `numpy.polyder`"),
         ("v = v.reshape(1, -1)", "`v` is a 1-D array of float64 on one path and a 2-D"),
         ("return items[n]", "differ in type"),
         ("return np.unique(v, return_counts=True)", "`unique` takes no `return_counts=`"),
@@ -197,4 +197,5 @@ def test_rounds_fix_one_objection_of_the_compiler_after_another(tmp_path):
 
 
 def test_without_a_run_a_bare_jit_keeps_its_decorator():
-    assert "@jit(nogil=True)" in fix(BARE).texts["main.py"]
+    program = BARE.replace("polyfit", "function_of_a_later_release")
+    assert "@jit(nogil=True)" in fix(program).texts["main.py"]

@@ -14,6 +14,7 @@ COLLECTIONS = "from collections import Counter, defaultdict"
     [
         ("b = -a\nb.sort(axis=0)\nreturn b, np.sort(-k, axis=None), (-a).argsort(axis=None)", ""),
         ("return np.clip(x, np.nan, 1.0), np.clip(x, 0, n)", ""),
+        ("return max(v > 0 for v in k)", ""),
         ("return TABLE['a{}']", "TABLE = {'a{}': 1}"),
     ],
 )
@@ -54,3 +55,9 @@ def test_helper_in_a_module_that_is_compiled_by_reflection():
     """
     assert check({"lib.py": library})
     assert not check({"lib.py": library, "main.py": compiler})
+
+
+@pytest.mark.parametrize(("other", "severity"), [("np.arange(3)", "error"), ("g()", "warning")])
+def test_integer_product_is_an_error_only_if_all_its_operands_are_known(other, severity):
+    calls = f"from elsewhere import g\nf(0, np.arange(2) if g else {other}, 0, 0)"
+    assert [found.severity for found in check(kernel("return k @ k", below=calls))] == [severity]
