@@ -8,6 +8,7 @@ from typing import NamedTuple
 from numbafix.values import Type
 
 UNREADABLE = "unreadable-file"  # in place of a rule's name, for a file that could not be checked
+SUPPORT = "equivalence_support"  # numbafix's own code, written beside the tests that it emits
 
 
 class NumbafixError(Exception):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from numbafix.report.results import Results, is_verified
 from numbafix.report.wording import (
     advice,
     caveats,
+    clause,
     evidence,
     position,
     printable,
@@ -53,17 +55,33 @@ def verification(results: Results, report: Report) -> Iterator[str]:
     yield f"{style(heading, bold=True)} {label(report.verdict)}.{reason}"
     # Imports and callers have no examples of their own, and all the same reason.
     alike: dict[str, list[FunctionKey]] = {}
+    shared = _shared_notes(report)
     for item in report.functions:
-        if is_verified(item) and not evidence(item) and not item.notes:
-            alike.setdefault(item.reason, []).append(item.key)
-        else:
+        if not is_verified(item):
             yield from verdict(results, item)
+        elif evidence(item) or item.notes:
+            own = tuple(note for note in item.notes if note not in shared)
+            yield from verdict(results, replace(item, notes=own))
+        else:
+            alike.setdefault(item.reason, []).append(item.key)
     for reason, keys in alike.items():
         for path, in_file in groupby(keys, key=lambda key: key.path):
             names = ", ".join(key.qualname for key in in_file)
             yield f"  {label('verified')} {printable(f'{results.place(path).path}: {names}')}"
         yield from indented([sentence(reason)], " " * 6)
+    for note, keys in shared.items():
+        names = ", ".join(f"`{key.qualname}`" for key in keys)
+        yield from indented([f"For {names}: {clause(note)}"], "  ")
     yield from indented(map(sentence, report.notes), "  ")
+
+
+def _shared_notes(report: Report) -> dict[str, list[FunctionKey]]:
+    """Those that several verified functions have in common, which are told once."""
+    holders: dict[str, list[FunctionKey]] = {}
+    for item in filter(is_verified, report.functions):
+        for note in item.notes:
+            holders.setdefault(note, []).append(item.key)
+    return {note: keys for note, keys in holders.items() if len(keys) > 1}
 
 
 def verdict(results: Results, item: FunctionVerdict) -> Iterator[str]:

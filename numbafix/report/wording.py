@@ -16,8 +16,8 @@ _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
 )
 _PLAIN_START = re.compile(
-    r"(an?|the|it|its|no|none|every|each|see|this|these|some|all|only|called|precondition|result)\b"
-    r"[ :]"
+    r"(an?|the|it|its|no|not|none|every|each|see|this|these|some|all|only|called|precondition"
+    r"|result|floats)\b[ :]"
 )
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from numbafix.verify.verdicts import SUPPORT
+from numbafix.model import SUPPORT
 
 _PACKAGE = Path(__file__).parent.parent
 

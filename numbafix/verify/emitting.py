@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from numbafix.model import NumbafixError
+from numbafix.model import SUPPORT, NumbafixError
 from numbafix.runtime import wire
 from numbafix.runtime.frozen import Obj, Ref
 from numbafix.runtime.recording.contents import Contents
@@ -21,7 +21,7 @@ from numbafix.verify.examining.ledger import Examination, Ledger
 from numbafix.verify.inputs.examples import Base
 from numbafix.verify.inputs.profile import walk
 from numbafix.verify.reading.changes import OLD, Changes
-from numbafix.verify.verdicts import MARK, SUPPORT
+from numbafix.verify.verdicts import MARK
 
 _LONGEST_LITERAL = 1500
 _MOST_CALLS = 4

@@ -9,7 +9,6 @@ from numbafix.model import FunctionKey
 
 MODULE = "<module>"
 MARK = "# Written by numbafix"  # starts each emitted test file
-SUPPORT = "equivalence_support"  # the package beside them
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from numbafix.model import SUPPORT
+
 SUFFIXES = (".py", ".ipynb")
 _MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 INSTALLED = ("site-packages", "dist-packages")
-_SKIPPED = frozenset({"__pycache__", "__pypackages__", "node_modules", *INSTALLED})
+_SKIPPED = frozenset({"__pycache__", "__pypackages__", "node_modules", SUPPORT, *INSTALLED})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
 # Says of a path, with a slash after a folder, whether it is listed; None where no pattern applies.

@@ -6,7 +6,11 @@ import jsonschema
 import pytest
 from command_line import BROKEN, FIXED, RULE, notebook, numbafix, write
 
+from numbafix.model import FunctionKey
+from numbafix.report import text
 from numbafix.report.markdown import prose
+from numbafix.report.results import Results
+from numbafix.verify import FunctionVerdict, Report, Verdict
 
 
 def offset(text, line, column):
@@ -90,3 +94,15 @@ def test_the_markdown_report_has_each_change_its_reason_and_what_is_left():
 
 def test_markup_in_a_users_text_stays_text():
     assert prose("<b> `a*b` *c* @me `") == r"\<b\> `a*b` \*c\* \@me \`"
+
+
+def test_a_note_that_verified_functions_share_is_told_once():
+    functions = tuple(
+        FunctionVerdict(FunctionKey("m.py", name), Verdict.VERIFIED, "", 9, notes=("same", name))
+        for name in ("first", "second")
+    )
+    results = Results(lambda path, line, text: (path, None, line))
+    shown = "\n".join(text.verification(results, Report(Verdict.VERIFIED, "", functions)))
+    assert shown.count("same") == 1
+    assert "For `first`, `second`: same." in shown
+    assert "      second." in shown

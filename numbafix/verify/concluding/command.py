@@ -50,7 +50,7 @@ class CommandJudge:
                 return self._result(Verdict.UNVERIFIED, reason)
             return self._result(Verdict.UNVERIFIED, f"{reason}, so it was not compared", False)
         if compiled.ending.stopped:
-            return self._result(Verdict.UNVERIFIED, f"{compiled.ending.stopped} with the rewrite")
+            return self._result(Verdict.UNVERIFIED, f"with the rewrite {compiled.ending.stopped}")
         if (problem := self._problem(compiled)) is None:
             if name := next(self._differing_files(compiled), None):
                 return self._result(Verdict.UNVERIFIED, f"writes another {name} with the rewrite")
@@ -66,7 +66,7 @@ class CommandJudge:
 
     def _problem(self, run: Run) -> Difference | str | None:
         if run.ending.failure or run.ending.stopped:
-            return f"{run.ending.failure or run.ending.stopped} with the rewrite"
+            return f"with the rewrite {run.ending.failure or run.ending.stopped}"
         if self.is_test_suite:  # its report holds times, line numbers and warnings
             return None
         old, new = self.runs.original.ending.output, run.ending.output

@@ -229,9 +229,8 @@ def _why_untested(examination: Examination | None) -> str:
 
 def _notes(examination: Examination) -> Iterator[str]:
     evidence = examination.evidence
-    if examination.variations:
-        for source in _conversions(examination):
-            yield f"called with {source}"
+    if examination.variations and (sources := _conversions(examination)):
+        yield f"called with {', '.join(sources)}"
     if evidence.preconditions:
         yield f"precondition: {'; '.join(sorted(evidence.preconditions))}"
     if any(form in ("float", "complex") for _, form in evidence.forms):

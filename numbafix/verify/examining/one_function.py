@@ -23,6 +23,7 @@ from numbafix.verify.inputs.variation import Variations
 
 _SOFT_SECONDS = 0.5  # for one function, after which a quarter of the examples will do
 _WITH_DEFAULTS = -2  # in place of a sample's ordinal
+_BRIEF_SECONDS = 1e-4  # as plain Python
 
 
 class FunctionCheck:
@@ -206,6 +207,5 @@ class FunctionCheck:
         after = compiled.ask(calling.timed, new, set())
         if before and after:
             self.examination.speedup = before / after
-            self.evidence.notes.add(
-                f"timed on a call that takes {before * 1e3:.3f} ms as plain Python"
-            )
+            if before < _BRIEF_SECONDS:
+                self.evidence.notes.add("the timed call is so short that its overhead counts")

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from numbafix.analysis.modules import Module, UnparsableError
 from numbafix.analysis.project import Project
-from numbafix.model import FunctionKey, NumbafixError
+from numbafix.model import SUPPORT, FunctionKey, NumbafixError
 from numbafix.running.runner import Limits
 from numbafix.running.scratch import Files, is_foreign
 from numbafix.verify.reading.outline import Definition, Function, Outline, Statement
-from numbafix.verify.verdicts import MARK, MODULE, SUPPORT
+from numbafix.verify.verdicts import MARK, MODULE
 
 OLD, NEW = 0, 1
 
