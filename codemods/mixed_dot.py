@@ -14,7 +14,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
-from numbafix.values import UNKNOWN, Array, options
+from numbafix.values import Array, options
 
 EXAMPLE = Example(
     """
@@ -68,15 +68,14 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         # With the same choices on both sides, each signature or caller most likely makes one.
         pairs = list(zip(*sides, strict=True) if sides[0] == sides[1] else product(*sides))
         if wrong := [(a, b) for a, b in pairs if a != b or (kind_of(a) or 0) < 2]:
-            operands = (project.type_of(left), project.type_of(right))
-            partly_known = any(UNKNOWN in options(operand) for operand in operands)
+            sure = did_run(project, node) or all(has_dtypes(project, s) for s in (left, right))
             yield Problem(
                 node,
                 "This multiplies an array of {} by one of {}, and Numba needs one floating dtype"
                 " on both sides.".format(*wrong[0]),
                 "Give both sides the dtype of the result.",
                 partial(rewrite, node, (left, right), {result_dtype(a, b) for a, b in pairs}),
-                Severity.WARNING if partly_known and not did_run(project, node) else None,
+                None if sure else Severity.WARNING,
             )
 
 
@@ -92,6 +91,11 @@ def products(project: Project, module: Module) -> Iterator[tuple[ast.expr, ast.e
 def dtypes(project: Project, node: ast.expr) -> list[str]:
     found = options(project.type_of(node))
     return sorted({o.dtype for o in found if isinstance(o, Array) and o.dtype})
+
+
+def has_dtypes(project: Project, node: ast.expr) -> bool:
+    """Whether the dtype of every value that reaches it is known."""
+    return all(getattr(option, "dtype", None) for option in options(project.type_of(node)))
 
 
 def result_dtype(*sides: str) -> str:
@@ -110,7 +114,7 @@ def rewrite(node: ast.expr, sides: tuple[ast.expr, ...], results: set[str], patc
         raise Decline("NumPy computes it in small integers, which overflow where Numba's do not")
     for side in sides:
         value = project.type_of(side)
-        if did_run(project, node) or not all(getattr(o, "dtype", None) for o in options(value)):
+        if did_run(project, node) or not has_dtypes(project, side):
             seen = " or ".join(dtypes(project, side))
             confirmed = did_run(project, node) and is_known(value)
             patch.assume(f"`{ast.unparse(side)}` always holds {seen}", confirmed=confirmed)

@@ -54,20 +54,24 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """A variable starts as a number, and a loop combines arrays with it.
 
     In compiled code a variable has one type, so it has to start as an array. Where the loop never
-    runs, the result is then an array of that number.
+    runs, the result is then an array of that number. Where only some of the values that are
+    combined are known to be arrays, it is a warning.
     """
     for statement in cpu_nodes(project, module, ast.Assign):
         value = statement.value
         for start in value.elts if isinstance(value, ast.Tuple) else [value]:
             targets = tree.assigned_targets(start) if is_number(start) else []
             found = list(updates(targets[0])) if targets else []
-            if read := next((r for r, value in found if is_sure(project, r, value)), None):
+            if growing := [update for update in found if brings_array(project, *update)]:
+                read = growing[0][0]
+                known = any(UNKNOWN not in options(project.type_of(v)) for _, v in growing)
                 yield Problem(
                     start,
                     f"`{read.id}` starts as a number and becomes an array on line {read.lineno},"
                     " but in compiled code it can have only one type.",
                     f"Start `{read.id}` as an array.",
                     partial(rewrite, start, found),
+                    None if known or did_run(project, read) else Severity.WARNING,
                 )
 
 
@@ -85,7 +89,7 @@ def updates(target: ast.expr) -> Iterator[Update]:
                     yield read, value
 
 
-def is_sure(project: Project, read: ast.Name, value: ast.expr) -> bool:
+def brings_array(project: Project, read: ast.Name, value: ast.expr) -> bool:
     known = [option for option in options(project.type_of(value)) if option != UNKNOWN]
     arrays = [option for option in known if isinstance(option, Array)]
     certain = len(arrays) == len(known) or did_run(project, read)

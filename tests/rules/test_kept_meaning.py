@@ -57,7 +57,8 @@ def test_helper_in_a_module_that_is_compiled_by_reflection():
     assert not check({"lib.py": library, "main.py": compiler})
 
 
+@pytest.mark.parametrize("body", ["return k @ k", "t = 0\nfor _ in range(n):\n    t += k"])
 @pytest.mark.parametrize(("other", "severity"), [("np.arange(3)", "error"), ("g()", "warning")])
-def test_integer_product_is_an_error_only_if_all_its_operands_are_known(other, severity):
-    calls = f"from elsewhere import g\nf(0, np.arange(2) if g else {other}, 0, 0)"
-    assert [found.severity for found in check(kernel("return k @ k", below=calls))] == [severity]
+def test_an_error_only_if_all_values_are_known(body, other, severity):
+    calls = f"from elsewhere import g\nf(0, np.arange(2) if g else {other}, 0, 2)"
+    assert [found.severity for found in check(kernel(body, below=calls))] == [severity]
