@@ -9,7 +9,8 @@ from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.containers.aliasing import require_settled, require_unshared
 from numbafix.rewrite.containers.conversions import convert_arguments
-from numbafix.rewrite.containers.dict_fields import can_pass_fields, pass_fields
+from numbafix.rewrite.containers.dict_fields import can_pass_fields, field_of
+from numbafix.rewrite.containers.fields import pass_fields
 from numbafix.rewrite.containers.typed_dicts import dict_converter
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
@@ -67,7 +68,7 @@ def convert(found: PlainArgument, patch: Patch) -> None:
     usage = usage_of(patch.project, [found.parameter], 1)
     if can_pass_fields(patch.project, found, usage):
         require_settled(patch, found, 1)
-        pass_fields(patch, found, usage)
+        pass_fields(patch, found.parameter, usage, field_of, wrapped=found.unseen)
         patch.title = f"Pass the values that it reads from `{found.parameter.arg}`, one by one."
     elif found.annotated:
         raise Decline("what its callers pass is not known; --run would show it")

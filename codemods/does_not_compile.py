@@ -7,6 +7,7 @@ from numbafix.analysis.certainty import node_at
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.refusals import explain
+from numbafix.analysis.scopes import function_of
 from numbafix.model import Finding, Severity
 from numbafix.observations import Rejection
 from numbafix.rule import Example, Problem, Stage, rule
@@ -46,11 +47,24 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         if rejection.path != module.path or rejection.line in told:
             continue
         told.add(rejection.line)
+        if is_handed_down(project, rejection):
+            continue
         node = node_at(module, rejection.line)
         if not any(
             covers(f, rejection, tree.start(node)[0], tree.end(node)[0]) for f in project.findings
         ):
             yield Problem(assignment_in(node, rejection) or node, *explain(rejection))
+
+
+def is_handed_down(project: Project, rejection: Rejection) -> bool:
+    """Whether a nested list came from a refused caller, whose own finding tells of it."""
+    if "cannot reflect element" not in rejection.message:
+        return False
+    module = project.modules.get(rejection.function.path)
+    own = [f for f in (module.functions if module else ()) if f.key == rejection.function]
+    callers = [function_of(site.call) for function in own for site in project.calls.to(function)]
+    refused = {other.function for other in project.observations.rejections}
+    return bool(callers) and all(caller and caller.key in refused for caller in callers)
 
 
 def assignment_in(block: ast.AST, rejection: Rejection) -> ast.AST | None:

@@ -10,7 +10,8 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import function_of
 from numbafix.model import Severity
-from numbafix.rewrite.containers.dict_fields import Field, field_of
+from numbafix.rewrite.containers.dict_fields import field_of
+from numbafix.rewrite.containers.fields import Field
 from numbafix.rewrite.containers.globals import (
     freeze,
     local_name,

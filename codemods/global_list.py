@@ -1,3 +1,4 @@
+import ast
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,6 +12,7 @@ from numbafix.analysis.containers.globals import (
 from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project, place
+from numbafix.analysis.scopes import function_of
 from numbafix.analysis.types.algebra import nesting, number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.containers import list_idioms
@@ -18,9 +20,10 @@ from numbafix.rewrite.containers.globals import freeze, pass_as_argument, requir
 from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form
 from numbafix.rewrite.containers.type_names import numpy_dtype
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.expressions import as_tuple
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
-from numbafix.values import ListOf, SetOf
+from numbafix.values import UNKNOWN, ListOf, SetOf
 
 EXAMPLE = Example(
     """
@@ -88,7 +91,12 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     frozen = str(form) if form.shape is Shape.ARRAY else "a tuple"
     if value and is_only_read_here(project, found, levels):
         patch.title = f"Make `{found.name}` {frozen}."
-        patch.replace(value, frozen_form(patch, found, form, patch.item(value)))
+        if isinstance(value, ast.List) and value.elts and (form.shape, levels) == (Shape.TYPED, 1):
+            as_tuple(patch, value)
+        else:
+            patch.replace(value, frozen_form(patch, found, form, patch.item(value)))
+        for reader in filter(None, map(function_of, found.reads)):
+            patch.retype(reader, found.name, UNKNOWN)  # A run saw a list under this name.
     else:
         suffix = "array" if form.shape is Shape.ARRAY else "tuple"
         name = freeze(patch, found, levels, suffix, frozen_form(patch, found, form, found.name))

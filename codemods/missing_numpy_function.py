@@ -50,6 +50,19 @@ def __NAME__(a, times):
     """The same as np.tile, for a 1-D array."""
     return np.repeat(a, times).reshape(len(a), times).T.flatten()
 '''
+TILE_GRID = '''
+def __NAME__(a, times):
+    """The same as np.tile, for a pair of counts and an array of up to two axes."""
+    if min(times) < 0:
+        raise ValueError("counts cannot be negative")
+    block = np.atleast_2d(a)
+    rows, columns = block.shape
+    tiled = np.empty((times[0] * rows, times[1] * columns), a.dtype)
+    for i in range(tiled.shape[0]):
+        for j in range(tiled.shape[1]):
+            tiled[i, j] = block[i % rows, j % columns]
+    return tiled
+'''
 UNRAVEL = '''
 def __NAME__(index, shape):
     """The same as np.unravel_index, for one index and two axes."""
@@ -111,9 +124,12 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 def tile(call: NumpyCall, patch: Patch) -> None:
     array, times = positional(call, 2)
-    require_rank(patch, array, (1,))
-    require_integer(patch, times)
-    patch.replace(call.node.func, jitted_helper(patch, "_tile", TILE, call.node))
+    is_pair = isinstance(times, ast.Tuple) and len(times.elts) == 2
+    require_rank(patch, array, (1, 2) if is_pair else (1,))
+    for count in vars(times)["elts"] if is_pair else [times]:
+        require_integer(patch, count)
+    name, template = ("_tile_grid", TILE_GRID) if is_pair else ("_tile", TILE)
+    patch.replace(call.node.func, jitted_helper(patch, name, template, call.node))
 
 
 def unravel_index(call: NumpyCall, patch: Patch) -> None:

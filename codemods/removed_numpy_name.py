@@ -68,11 +68,12 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
             not function_of(node) and project.may_use_numba(module)
         )
         new = removal.replacement
+        spelled_out = partial(spell_out, node, removal.call) if removal.call else None
         yield Problem(
             node,
             f"`{name}` was removed in NumPy {'.'.join(map(str, removal.missing.since))}.",
             f"Write `{new}`." if new else removal.advice,
-            partial(rewrite, node, new) if new else None,
+            partial(rewrite, node, new) if new else spelled_out,
             Severity.ERROR if sure else Severity.WARNING,
         )
 
@@ -120,6 +121,16 @@ def rewrite(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
         patch.replace(node, f"{new.removeprefix('numpy.')} as {node.asname or node.name}")
     else:
         raise Decline("what replaces it cannot be imported from `numpy`", tree.parent(node))
+
+
+def spell_out(node: ast.AST, template: str, patch: Patch) -> None:
+    call = tree.call_of(node)
+    if call is None or len(call.args) != 1 or call.keywords or tree.has_starred(call):
+        raise Decline("it is not simply called with one argument")
+    if "np." in template:
+        template = template.replace("np.", f"{patch.names.of('numpy', node)}.")
+    as_text = patch.operand if template.startswith("{}") else patch.item
+    patch.replace(call, template.format(as_text(call.args[0])))
 
 
 def flattened(node: ast.AST, patch: Patch) -> None:

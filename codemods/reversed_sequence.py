@@ -66,7 +66,8 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
     project, subject, loop = patch.project, call.args[0], tree.parent(call)
     if project.called(loop) in ("builtins.enumerate", "builtins.zip"):
         loop = tree.parent(loop)
-    if not isinstance(loop, ast.For | ast.comprehension):
+    is_listed = project.called(loop) == "builtins.list"
+    if not is_listed and not isinstance(loop, ast.For | ast.comprehension):
         raise Decline("it is not simply looped over")
     if isinstance(subject, ast.Call) and project.called(subject) == "builtins.range":
         if tree.has_starred(subject) or len(subject.args) > 2 or has_effects(project, subject):
@@ -79,7 +80,7 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
     kinds = options(project.type_of(subject))
     if not kinds or not all(isinstance(kind, Array | ListOf) or kind == STR for kind in kinds):
         raise Decline("it is not known to be an array, a list or a string")
-    if any(isinstance(kind, ListOf) for kind in kinds):
+    if not is_listed and any(isinstance(kind, ListOf) for kind in kinds):
         if effect := next(effects(project, tree.statement_of(call)), None):
             raise Decline("the loop may change the list, and would then read a stale copy", effect)
     patch.title = "Slice with `[::-1]`."

@@ -2,6 +2,7 @@ import ast
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from numbafix import facts
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.cpu import cpu_nodes
@@ -50,7 +51,11 @@ DEFAULTS = {
     "random.uniform": {"low": "0.0", "high": "1.0"},
     "random.exponential": {"scale": "1.0"},
 }
-NAMES = {*"clip matmul round array std var linspace diff flip".split(), *DEFAULTS}
+NAMES = {
+    *"clip matmul round array std var linspace diff flip roll repeat delete tolist".split(),
+    *DEFAULTS,
+}
+PYTHON_SIZED = ("bool", "int64", "float64", "complex128")
 Respelling = tuple[str, str, Callable[[Patch], None]]  # what fails, the remedy, and its rewrite
 
 
@@ -58,9 +63,10 @@ Respelling = tuple[str, str, Callable[[Patch], None]]  # what fails, the remedy,
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A call does not compile as it is spelled, and an equal one does.
 
-    These are `np.clip` of a number, `np.matmul`, `.round()`, `np.array` of an array, `ddof=`,
-    `endpoint=False`, `axis=` in `np.diff` and `np.flip`, a random draw that gives `size=` but omits
-    other parameters, and Python's `any` or `all` of an array.
+    These are `np.clip` of a number, `np.matmul`, `.round()`, `.tolist()`, `np.array` of an array,
+    `ddof=`, `endpoint=False`, `axis=` in `np.diff`, `np.flip`, `np.roll`, `np.repeat` and
+    `np.delete`, a random draw that gives `size=` but omits other parameters, and Python's `any` or
+    `all` of an array.
     """
     for call in numpy_calls(project, module, NAMES):
         if found := respelling(project, call):
@@ -93,6 +99,13 @@ def respelling(project: Project, call: NumpyCall) -> Respelling | None:
             return "`endpoint=`", "Take one more point, and drop it.", partial(linspace, call)
         case "diff" | "flip" if call.argument(None, "axis") and len(given) == 2:
             return f"`axis=` in {call.label}", "Write it with slices.", partial(sliced, call)
+        case "roll" | "repeat" | "delete" if call.argument(2, "axis") and len(given) == 3:
+            if facts.KNOWN_NUMPY_SUPPORT.include(project.target):
+                remedy = "Apply it to the indices of that axis."
+                return f"`axis=` in {call.label}", remedy, partial(by_indices, call)
+        case "tolist" if call.receiver and is_array(first):
+            if facts.KNOWN_NUMPY_SUPPORT.include(project.target):
+                return "`.tolist()`", "Write a list comprehension.", partial(listed, call)
         case name if name in DEFAULTS and call.argument(None, "size"):
             if len(given) <= len(DEFAULTS[name]):
                 return "`size=` without the other parameters", "Give them all.", partial(draw, call)
@@ -159,6 +172,31 @@ def sliced(call: NumpyCall, patch: Patch) -> None:
         replace_operand(patch, call.node, f"{start}1:] - {start}:-1]")
     else:
         raise Decline("its argument would be computed twice; give that a name first")
+
+
+def by_indices(call: NumpyCall, patch: Patch) -> None:
+    subject, amount, written_axis = call.given
+    rank, axis = rank_of(patch.project.type_of(subject)), tree.literal(written_axis)
+    in_order = written_axis is call.argument(2, "axis") and subject is call.argument(0)
+    if not rank or not isinstance(axis, int) or not -rank <= axis < rank or not in_order:
+        raise Decline("`axis` is not a constant, or the rank of the array is not known")
+    if not tree.is_simple(subject):
+        raise Decline("its argument would be computed twice; give that a name first")
+    if call.name != "delete" and not is_integer(patch.project.type_of(amount)):
+        raise Decline(f"`{ast.unparse(amount)}` is not known to be an integer", amount)
+    array, axis = patch.operand(subject), axis % rank
+    function, arange = (patch.names.of(f"numpy.{n}", call.node) for n in (call.name, "arange"))
+    indices = f"{function}({arange}({array}.shape[{axis}]), {patch.item(amount)})"
+    patch.replace(call.node, f"{array}[{':, ' * axis}{indices}]")
+
+
+def listed(call: NumpyCall, patch: Patch) -> None:
+    """Compiled, `.item()` does not widen a narrower number as it does in Python."""
+    kinds = options(patch.project.type_of(call.given[0]))
+    if not all(isinstance(k, Array) and k.ndim == 1 and k.dtype in PYTHON_SIZED for k in kinds):
+        raise Decline("it is not known to be a 1-D array of 64-bit numbers or of booleans")
+    name = patch.names.fresh("value", call.node)
+    patch.replace(call.node, f"[{name}.item() for {name} in {patch.item(call.given[0])}]")
 
 
 def draw(call: NumpyCall, patch: Patch) -> None:

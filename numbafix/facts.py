@@ -33,6 +33,7 @@ class Removal:
     missing: Releases
     replacement: str | None  # a dotted name, possibly negated, or None where there is no equal
     advice: str = ""
+    call: str | None = None  # what a call with the one argument `{}` comes to
 
 
 # Where each of these works.
@@ -135,15 +136,17 @@ REMOVED_FROM_NUMPY: dict[str, Removal] = {
     ),
     **_removed((2, 4), trapz="numpy.trapezoid", in1d="numpy.isin"),
     **{
-        f"numpy.{name}": Removal(Releases("numpy", since), None, advice)
-        for name, since, advice in [
-            ("asscalar", (1, 23), "Write `a.item()`."),
-            ("PZERO", (2, 0), "Write `0.0`."),
-            ("NZERO", (2, 0), "Write `-0.0`."),
-            ("asfarray", (2, 0), "Write `np.asarray(a, dtype=np.float64)`."),
-            ("msort", (2, 0), "Write `np.sort(a, axis=0)`."),
+        f"numpy.{name}": Removal(
+            Releases("numpy", since), None, f"Write `{call.format('a')}`.", call
+        )
+        for name, since, call in [
+            ("asscalar", (1, 23), "{}.item()"),
+            ("asfarray", (2, 0), "np.asarray({}, dtype=np.float64)"),
+            ("msort", (2, 0), "np.sort({}, axis=0)"),
         ]
     },
+    "numpy.PZERO": Removal(Releases("numpy", (2, 0)), None, "Write `0.0`."),
+    "numpy.NZERO": Removal(Releases("numpy", (2, 0)), None, "Write `-0.0`."),
 }
 
 _CORE_MODULES = (

@@ -12,7 +12,7 @@ from numbafix.values import UNKNOWN, Instance, options
 
 Path = tuple[str, ...]  # `self`, or the class's name, and then attributes as Python mangles them
 
-_OF_NUMBERS = frozenset("shape size ndim dtype T real imag flat strides itemsize nbytes".split())
+OF_NUMBERS = frozenset("shape size ndim dtype T real imag flat strides itemsize nbytes".split())
 
 
 @dataclass(frozen=True)
@@ -134,4 +134,4 @@ def _looks_inside(project: Project, outer: ast.Attribute) -> bool:
     kinds = options(project.type_of(outer.value))
     if any(isinstance(kind, Instance) for kind in kinds):
         return True
-    return UNKNOWN in kinds and outer.attr not in _OF_NUMBERS
+    return UNKNOWN in kinds and outer.attr not in OF_NUMBERS

@@ -190,7 +190,7 @@ class Patch:
         self._notes.append(note)
 
     def retype(self, function: Function, parameter: str, value: Type) -> None:
-        """Correct what the run showed of a parameter; UNKNOWN forgets it."""
+        """Correct what the run showed of a parameter; UNKNOWN forgets it, or a global."""
         self._retyped.append((function.key, parameter, value))
 
     def fix(self, remedy: str) -> Fix:

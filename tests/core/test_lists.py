@@ -1,7 +1,7 @@
 """List arguments and globals: each program fails under Numba, and compiles once fixed."""
 
 import pytest
-from programs import assert_declined, assert_fixed, check, fix, with_kernel
+from programs import assert_declined, assert_fixed, check, fix, run, with_kernel
 
 TOTAL = """
 def total(rows):
@@ -453,3 +453,9 @@ def test_helper_stands_above_its_first_use():
     print(total(late), total(early))
     """
     assert_fixed(with_kernel(TOTAL, caller))
+
+
+def test_booleans_that_are_added_stay_pythons_own():
+    kernel = "def f(rows):\n    first = rows[0][0]\n    return first + rows[0][1]"
+    texts = assert_fixed(with_kernel(kernel, "print(f([[True, True]]))"))
+    assert run(texts, compiled=False).output == "2\n"

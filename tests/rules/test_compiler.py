@@ -199,3 +199,22 @@ def test_rounds_fix_one_objection_of_the_compiler_after_another(tmp_path):
 def test_without_a_run_a_bare_jit_keeps_its_decorator():
     program = BARE.replace("polyfit", "function_of_a_later_release")
     assert "@jit(nogil=True)" in fix(program).texts["main.py"]
+
+
+def test_what_a_run_saw_of_lists_leads_to_one_fix_each(tmp_path):
+    files = as_files("""
+        from numba import njit
+        STEPS = [(1, 0), (0, 1)]
+        @njit
+        def corner(rows):
+            return rows[0][0]
+        @njit
+        def walk(rows, weights):
+            return corner(rows) + weights[0] + STEPS[0][0]
+        print(walk([[1.0]], {0: 2.0}))
+        """)
+    observations = observe(tmp_path, files)
+    assert "does-not-compile" not in {f.rule for f in Engine().check(files, observations)}
+    texts = Engine().fix(files, observations).texts
+    assert "STEPS = ((1, 0), (0, 1))" in texts["main.py"]
+    assert not run(texts, compiled=True).fault("4.0\n")

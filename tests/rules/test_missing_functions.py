@@ -1,4 +1,4 @@
-"""What Numba lacks, and a few lines can stand in for: some NumPy functions, and `deque`."""
+"""What Numba lacks, and a few lines can stand in for: parts of NumPy and `math`, and `deque`."""
 
 import pytest
 from programs import assert_declined, assert_fixed, check, fix, run, with_kernel
@@ -17,6 +17,9 @@ MODES = ("edge", "wrap", "reflect", "symmetric")
         ("np.pad(a, k // 2), np.pad(a[:1], k, mode='reflect')", GRID),
         ("np.meshgrid(a, a[:k] / 2), np.meshgrid(a[::2], a, indexing='ij')", "np.arange(3)"),
         ("np.tile(a[0], k), int(np.unravel_index(a.argmax(), a.shape)[1])", GRID),
+        ("np.tile(a, (k, 3)), np.tile(a[0], (k, 1)), np.tile(a[:0], (k, k))", GRID),
+        ("np.roll(a, k, axis=-1), np.roll(a, -1, 0), a.repeat(k, 0), np.delete(a, k, 1)", GRID),
+        ("a[0].tolist(), list(reversed(a[1].tolist())), list(reversed(range(k)))", GRID),
     ],
 )
 def test_a_helper_gives_what_numpy_does(result, argument):
@@ -32,10 +35,24 @@ def test_a_helper_gives_what_numpy_does(result, argument):
         ("np.pad(a, 1, 'reflect', reflect_type='odd')", "options"),
         ("np.tile(a, 2)", "not known to be a 1-D array"),
         ("np.meshgrid(a[0], a[1], sparse=True)", "options"),
+        ("np.roll(a, (1, 1), axis=(0, 1))", "not a constant"),
+        ("np.roll(a + 1, 1, axis=0)", "computed twice"),
+        ("a[0].astype(np.float32).tolist()", "64-bit"),
     ],
 )
 def test_other_uses_are_declined(result, reason):
     assert_declined(with_kernel(f"def f(a):\n    return {result}", f"f({GRID})"), reason)
+
+
+def test_parts_of_math_give_what_python_does():
+    kernel = """
+    def f(x, k):
+        near = math.isclose(x, x + 1e-12), math.isclose(x, k, abs_tol=0.1), math.isclose(x, np.inf)
+        return near, 1 / math.log(x, k), math.hypot(x, k, -1.0), math.factorial(k + 18)
+    """
+    program = "import math\n" + with_kernel(kernel, "print(f(2.5, 2))")
+    assert "factorial" in fix(program).remaining[0].fix.assumption
+    assert_fixed(program, unsafe_fixes=True)
 
 
 def test_a_function_without_a_helper_is_reported_for_known_releases_only():

@@ -1,5 +1,5 @@
 import pytest
-from programs import assert_declined, assert_fixed, check, fix, run
+from programs import assert_declined, assert_fixed, check, fix, run, with_kernel
 from snippets import kernel, rules
 
 from numbafix.options import Target
@@ -92,6 +92,11 @@ def test_working_code_is_left_alone(program):
 )
 def test_errors_follow_the_target(body, old, new):
     assert (rules(kernel(body), target=OLD), rules(kernel(body))) == (old, new)
+
+
+def test_removed_functions_are_spelled_out():
+    caller = "print(np.asscalar(f() + np.ones(1)), np.asfarray([1]), np.msort([[2], [1]]).ravel())"
+    assert_fixed(with_kernel("def f():\n    return 1", caller), expected="2.0 [1.] [1 2]\n")
 
 
 def test_in1d_stays_flat():

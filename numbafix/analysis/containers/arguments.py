@@ -58,7 +58,7 @@ def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Itera
         if not jit or not jit.dispatches or function.receiver:
             continue
         candidates = [p for p in function.parameters if _may_be_container(p, kind)]
-        sites = _python_calls(project, function) if candidates else []
+        sites = python_calls(project, function) if candidates else []
         for parameter in candidates:
             found = _passed(project, function, parameter, sites, kind)
             found = found or _annotated(project, function, parameter, sites)
@@ -66,7 +66,7 @@ def plain_arguments(project: Project, module: Module, kind: type[Type]) -> Itera
                 yield found
 
 
-def _python_calls(project: Project, function: Function) -> list[CallSite]:
+def python_calls(project: Project, function: Function) -> list[CallSite]:
     """The calls that cross from the interpreter into the compiled function."""
     if may_get_other_arguments(project, function):
         return []

@@ -16,6 +16,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.values import (
     BIGINT,
+    BOOL,
     INT,
     NOTHING,
     UNKNOWN,
@@ -41,9 +42,7 @@ def __NAME__(rows, dtype):
 _TYPED_LIST = '''
 def __NAME__(items, item_type):
     """A list that Numba accepts. An empty one has to be told its type."""
-    if not items:
-        return <numba.typed.List>.empty_list(item_type)
-    return <numba.typed.List>(items)
+    return <numba.typed.List>(items) if items else <numba.typed.List>.empty_list(item_type)
 '''
 _TYPED_VIEWS = '''
 def __NAME__(arrays, array_type):
@@ -154,7 +153,22 @@ def choose_form(
         return _for_unknown_items(patch, levels, join_all(known), usage, name, rectangular)
     if not number_dtype(item):
         return _for_other_items(patch, levels, item, name)
+    if item == BOOL and any(_counts_booleans(patch, node) for node in usage.items):
+        return ListForm(Shape.TYPED, levels, item)
     return ListForm(_shape(usage, rectangular), levels, item, _dtype(item, usage, name))
+
+
+def _counts_booleans(patch: Patch, item: ast.AST) -> bool:
+    """Python's booleans are integers to `+`, `-` and `~`; those of an array are not."""
+    if isinstance(item, ast.Name) and isinstance(item.ctx, ast.Store):
+        return any(_counts_booleans(patch, read) for read in reads_of(item))
+    match tree.parent(item):
+        case ast.UnaryOp(op=operator):
+            return not isinstance(operator, ast.Not)
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right):
+            other = patch.project.type_of(right if left is item else left)
+            return bool({BOOL, UNKNOWN} & set(options(other)))
+    return any(_counts_booleans(patch, target) for target in tree.assigned_targets(item))
 
 
 def _shape(usage: Usage, rectangular: bool) -> Shape:
