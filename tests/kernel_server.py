@@ -1,6 +1,7 @@
 """Runs CUDA programs in forks of one process whose compiler is warm. See `kernels.py`."""
 
 import contextlib
+import gc
 import io
 import json
 import os
@@ -43,6 +44,7 @@ def run(folder, compiled):
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
+    gc.disable()  # as in `program_server.py`
     takeover.take_over(cuda, compiled=True)
     warm_up()
     for request in sys.stdin:

@@ -4,6 +4,7 @@ Reads one JSON request a line, and answers each with one line.
 """
 
 import contextlib
+import gc
 import io
 import json
 import os
@@ -65,6 +66,7 @@ def run(folder, compiled):
 
 
 def serve():
+    gc.disable()  # Each fork is short-lived, and a collection would copy all its pages.
     warm_up()
     for line in sys.stdin:
         if os.fork() == 0:

@@ -6,6 +6,7 @@ A program is the text of `main.py`, or a mapping of paths to texts that has one.
 import atexit
 import json
 import math
+import os
 import re
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from textwrap import dedent
 from numbafix.engine import Engine
 from numbafix.options import Options
 
+# Numba accepts and computes the same without LLVM's optimiser, and a third sooner.
+UNOPTIMISED = {"NUMBA_OPT": "0", "NUMBA_LOOP_VECTORIZE": "0", "NUMBA_SLP_VECTORIZE": "0"}
 NUMBER = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?|-?\d+e[-+]?\d+)")
 
 
@@ -59,7 +62,7 @@ def same_output(left, right):
 def _server(name):
     script = Path(__file__).with_name(name)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    server = subprocess.Popen([sys.executable, "-P", script], **pipes)
+    server = subprocess.Popen([sys.executable, "-P", script], env=os.environ | UNOPTIMISED, **pipes)
     atexit.register(server.communicate)
     return server
 

@@ -21,7 +21,7 @@ from unittest import mock
 
 
 @contextlib.contextmanager
-def warm_sessions():
+def warm_sessions(environment=()):
     """Yields a function that runs a folder's main.py in that process, to warm it further."""
     from numbafix.running.session import Session
 
@@ -30,6 +30,7 @@ def warm_sessions():
         "NUMBA_BOUNDSCHECK": "1",
         "NUMBA_THREADING_LAYER": "forksafe",
         "PYTHONHASHSEED": "0",
+        **dict(environment),
     }
     command = [sys.executable, "-u", __file__]
     server = subprocess.Popen(command, stdin=subprocess.PIPE, env=os.environ | settings, text=True)
@@ -66,7 +67,9 @@ def serve():
     for line in sys.stdin:
         if isinstance(request := json.loads(line), str):
             rehearse(request)
-        elif not os.fork():
+            continue
+        gc.freeze()  # or each fork's collections would copy all its pages
+        if not os.fork():
             supervise(request)
 
 

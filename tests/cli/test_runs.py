@@ -23,6 +23,7 @@ from editor import Editor, uri_of
 from numbafix.migration.command import runner_for
 from numbafix.migration.job import Job
 
+pytestmark = pytest.mark.usefixtures("warm")
 RUN = ("--run", "main.py")
 QUICK = ("--max-examples", 20)
 
@@ -111,7 +112,7 @@ def test_edits_for_a_function_that_ends_up_interpreted_are_dropped():
     assert [entry["rule"] for entry in done.json["fixed"]] == ["object-mode-fallback"]
     assert "not compiled" in done.json["fixed"][0]["note"]
     assert "+ n.bit_length()`" in done.json["fixed"][0]["note"]
-    assert "\n\ndef half" in Path("main.py").read_text()
+    assert Path("main.py").read_text().startswith("def half")
 
 
 def test_verify_keeps_the_verified_fix_and_withholds_the_one_that_nothing_reaches():

@@ -1,5 +1,6 @@
 """Ask this interpreter's Numba and NumPy: reads questions as JSON, and prints the answers."""
 
+import gc
 import importlib
 import json
 import pkgutil
@@ -44,6 +45,7 @@ def answer(kind, text):
 
 
 if __name__ == "__main__":
+    gc.disable()
     warnings.simplefilter("ignore")
     answers = [answer(kind, text) for kind, text in json.load(sys.stdin)]
     json.dump({"numba": numba.__version__, "numpy": np.__version__, "answers": answers}, sys.stdout)

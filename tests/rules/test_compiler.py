@@ -11,6 +11,7 @@ from numbafix.model import FunctionKey
 from numbafix.running import Runner, record
 from numbafix.running.compiler import ask_compiler
 
+pytestmark = pytest.mark.usefixtures("warm")
 PROGRAM = """
 import builtins, sys
 import numpy as np, pandas, scipy.sparse

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from programs import UNOPTIMISED
 
 from numbafix import facts
 from numbafix.options import Target
@@ -65,7 +66,11 @@ def claims(target):
 def ask(python, questions):
     probe = Path(__file__).with_name("facts_probe.py")
     done = subprocess.run(
-        [python, str(probe)], input=json.dumps(questions), capture_output=True, text=True
+        [python, str(probe)],
+        input=json.dumps(questions),
+        capture_output=True,
+        text=True,
+        env=os.environ | UNOPTIMISED,
     )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

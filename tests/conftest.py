@@ -1,0 +1,19 @@
+import pytest
+from programs import UNOPTIMISED
+from warm_python import warm_sessions
+
+from numbafix.running.session import Session
+
+
+@pytest.fixture(scope="session")
+def warm_spawn():
+    """One warm process serves all tests that ask for it. The others start Python as users do."""
+    cold = Session._spawn
+    with warm_sessions(UNOPTIMISED):
+        warm, Session._spawn = Session._spawn, cold
+        yield warm
+
+
+@pytest.fixture
+def warm(warm_spawn, monkeypatch):
+    monkeypatch.setattr(Session, "_spawn", warm_spawn)
