@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from numbafix.migration.attempt import Attempt, results_of
-from numbafix.migration.blame import Step, identity, suspects
+from numbafix.migration.blame import Identity, Step, identity, suspects
 from numbafix.migration.fixing import Fixer
 from numbafix.migration.runs import Runs
 from numbafix.model import Finding, Severity
@@ -57,14 +57,18 @@ def _objections(
         return
     tolerated = report.verdict is Verdict.UNVERIFIED and allow_unverified
     # Refutations come first: once those fixes are gone, the other verdicts may change.
-    worst: list[FunctionVerdict | None] = [
-        verdict for verdict in report.functions if verdict.verdict is report.verdict
-    ]
-    for verdict in worst or [None]:
+    worst = [verdict for verdict in report.functions if verdict.verdict is report.verdict]
+    # The verdicts on helpers and callers mostly follow from that on the function that was fixed.
+    fixed = {step.finding.function for step in attempt.steps}
+    worst.sort(key=lambda verdict: verdict.key not in fixed)
+    dropped: set[Identity] = set()
+    for verdict in worst or (None,):
         blamed = suspects(verdict.key, attempt.steps) if verdict else attempt.steps
         assuming = [step for step in blamed if not fixer.stands_alone(step.fix)]
-        if not (steps := assuming or ([] if tolerated else blamed)):
+        steps = assuming or ([] if tolerated else blamed)
+        if not (new := {identity(step.finding) for step in steps} - dropped):
             continue
+        dropped |= new
         if verdict and (blocker := _blocker(verdict, attempt)):
             reason = f"even with this fix, `{verdict.key.qualname}` does not compile. "
             text = attempt.texts[blocker.path]

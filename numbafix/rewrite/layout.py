@@ -64,6 +64,16 @@ def fitted(statement: str, used: int) -> str:
         return statement
 
 
+def refitted(statement: str, used: int) -> str:
+    """The same, also for a call whose arguments hang on one line that has grown too long."""
+    match statement.split("\n"):
+        case [head, hanging, ")"] if head.endswith("(") and "#" not in statement:
+            joined = f"{head}{hanging.strip()})"
+            if used + len(hanging) > LINE_LENGTH and (broken := fitted(joined, used)) != joined:
+                return broken
+    return fitted(statement, used)
+
+
 def _broken(code: str, value: ast.AST, head: str, used: int) -> str:
     def text(node: ast.AST) -> str:
         return ast.get_source_segment(code, node) or ""

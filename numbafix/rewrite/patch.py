@@ -218,12 +218,14 @@ class Patch:
         return self.text(node)
 
     def _break_if_too_long(self, statement: ast.stmt) -> None:
-        """Only a statement that had a line to itself, without a comment, and fitted on it."""
-        module = module_of(statement)
-        line = module.source.line(statement.lineno)
-        if len(line) <= layout.LINE_LENGTH and line.strip() == module.source.segment(statement):
-            code = self.text(statement)
-            if (broken := layout.fitted(code, statement.col_offset)) != code:
+        """Only a statement that had its lines to itself, without a comment, and fitted on them."""
+        source = module_of(statement).source
+        lines = [source.line(n) for n in range(statement.lineno, tree.end(statement)[0] + 1)]
+        if "\n".join(lines).strip() != source.segment(statement):
+            return
+        if max(map(len, lines)) <= layout.LINE_LENGTH:
+            code, used = self.text(statement), statement.col_offset
+            if (broken := layout.refitted(code, used)) != code:
                 self.replace_statements(statement, broken)
 
     def _keep_comments(self, edit: Edit, edits: list[Edit]) -> None:

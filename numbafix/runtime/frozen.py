@@ -93,6 +93,7 @@ def attributes_of(value: Any) -> dict[str, Any]:
             if isinstance(slot, types.MemberDescriptorType) and hasattr(value, name):
                 found[name] = getattr(value, name)
     found.pop(CONSTRUCTOR, None)
+    found.pop("__dict__", None)  # a slot of `SimpleNamespace`
     return found
 
 

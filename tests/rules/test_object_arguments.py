@@ -92,3 +92,10 @@ def test_classes_that_numba_can_type_are_left_alone(definition):
     source = program("def drain(p):\n    return p.leak", f"{definition}\nprint(drain(P(1.0)))")
     assert not check(source)
     assert not run(source, compiled=True).fault("1.0\n")
+
+
+def test_a_call_that_outgrows_its_hanging_line_is_broken_up():
+    kernel = "def drain(tank, days):\n    return tank.leak * tank.levels.sum() * days"
+    name = "the_old_water_tank_behind_the_northern_barn"
+    caller = f"{name} = Tank(0.5)\nlost = drain(\n    {name}, 365\n)"
+    assert f"\n    {name}.leak,\n" in fix(program(kernel, caller)).texts["main.py"]

@@ -247,3 +247,16 @@ def test_without_a_run_inputs_come_from_signatures_annotations_and_call_sites(tm
     assert report.verdict == "verified", report
     assert "ran as a script" in report.notes[0]
     assert len(report.functions) == 3
+
+
+def test_a_namespace_may_be_passed_by_its_attributes(tmp_path):
+    body = """
+    from types import SimpleNamespace
+    @njit
+    def scaled(x, options):
+        return x * options.gain
+    options = SimpleNamespace(gain=2.0)
+    print(scaled(3.0, options))
+    """
+    edits = {"(x, options)": "(x, gain)", "options.gain": "gain", "0, options)": "0, options.gain)"}
+    assert compare(tmp_path, body, edits, max_examples=15).verdict == "verified"

@@ -14,7 +14,7 @@ from numbafix.analysis.scopes import Function, function_of, module_of, variable_
 from numbafix.rewrite.containers.wrappers import wrap_function
 from numbafix.rewrite.hoisting import hoist
 from numbafix.rewrite.patch import Patch, inserting, written_arguments
-from numbafix.values import UNKNOWN
+from numbafix.values import UNKNOWN, Array, Scalar
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,10 @@ def pass_fields(
         position = plan.function.node.args.args.index(parameter)
         patch.edit_parameters(plan.function, inserting(position, names, replacing=1))
         patch.retype(plan.function, parameter.arg, UNKNOWN)
+        for field in plan.fields:
+            kind = patch.project.type_of(field.node)
+            if isinstance(field.node, ast.Attribute) and isinstance(kind, Scalar | Array):
+                patch.retype(plan.function, plan.names[field.identity], kind)
 
 
 class _Plan:

@@ -57,7 +57,7 @@ class Conclusions:
             examples=examination.evidence.agreed,
             largest_error=examination.evidence.largest_error,
             speedup=examination.speedup,
-            notes=tuple(_notes(examination)),
+            notes=tuple(_notes(examination, inlined=self._is_inlined(change))),
         )
 
     def _unreached(self, change: Change) -> list[int]:
@@ -176,9 +176,13 @@ class Conclusions:
     def _may_be_python(self, change: Change) -> bool:
         """Whether it never had to be compiled, or is compiled only as part of a tested caller."""
         assert change.old is not None
+        if self._is_inlined(change):
+            return True
+        return change.old.bare_jit and not self.ledger.runs.was_native(change.old.key)
+
+    def _is_inlined(self, change: Change) -> bool:
         others = [e for e in self._callers(change) if e.change is not change and not e.not_native]
-        inlined = any(change.key in e.evidence.entered for e in others)
-        return inlined or (change.old.bare_jit and not self.ledger.runs.was_native(change.old.key))
+        return any(change.key in e.evidence.entered for e in others)
 
 
 def _listed(lines: list[int]) -> str:
@@ -227,7 +231,7 @@ def _why_untested(examination: Examination | None) -> str:
     return f"{count} could be compared: give it a strategy (--strategies)"
 
 
-def _notes(examination: Examination) -> Iterator[str]:
+def _notes(examination: Examination, *, inlined: bool) -> Iterator[str]:
     evidence = examination.evidence
     if examination.variations and (sources := _conversions(examination)):
         yield f"called with {', '.join(sources)}"
@@ -235,7 +239,7 @@ def _notes(examination: Examination) -> Iterator[str]:
         yield f"precondition: {'; '.join(sorted(evidence.preconditions))}"
     if any(form in ("float", "complex") for _, form in evidence.forms):
         yield f"floats agree within {examination.tolerance}"
-    if examination.not_native:
+    if examination.not_native and not inlined:
         yield f"not compiled: {examination.not_native}"
     for drift in sorted(evidence.drifts.keys() - set(_unexplained(examination))):
         yield f"{drift.place} is {drift.new} where the original's, which varies, is {drift.old}"
