@@ -98,6 +98,8 @@ def attribute_read(use: Use) -> Field | None:
 
 def require_settled(project: Project, found: ObjectArgument, names: set[str]) -> None:
     """The attributes are now read before the call, so nothing may rebind one during it."""
+    if found.function.is_generator:
+        raise Decline("a generator would see what its caller changes between two values")
     for site in found.sites:
         given, own = written_arguments(site.call), site.argument(found.parameter)
         later = given[given.index(own) + 1 :] if own else []

@@ -329,6 +329,14 @@ DECLINED = {
         "def f(items):\n    return len(items)",
         "import sys\nprint(f([eval(word) for word in sys.argv[1:]]))",
     ),
+    "while the generator reads": (
+        "def f(rows):\n    for _ in range(2):\n        yield rows[0][0]",
+        "rows = [[1.0]]\nfor value in f(rows):\n    rows[0][0] += value",
+    ),
+    "a generator changes it": (
+        "def f(rows):\n    rows[0][0] += 1\n    yield 1",
+        "rows = [[1.0]]\nprint(list(f(rows)), rows)",
+    ),
     "64 bits": (TOTAL, "print(total([[2**63, 1]]))"),
     "needed as an integer": (
         "def f(edges, out):\n    for e in edges:\n        out[e[0]] += e[1]",

@@ -9,7 +9,7 @@ from numbafix.analysis.containers.disturbance import may_run
 from numbafix.analysis.containers.sharing import may_be_same, shared_rows, sources
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
 from numbafix.analysis.effects import has_effects
-from numbafix.analysis.flow import reaching
+from numbafix.analysis.flow import may_follow, reaching
 from numbafix.analysis.project import Project
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, written_arguments
@@ -53,18 +53,24 @@ def _require_distinct(patch: Patch, found: PlainArgument, other: ast.arg) -> Non
 
 
 def require_settled(patch: Patch, found: PlainArgument, levels: int) -> None:
-    """The container is now read as its argument is evaluated, so no later one may change it."""
-    project = patch.project
+    """The container is now read as its argument is evaluated, so it may not change after that."""
+    project, is_lazy = patch.project, found.function.is_generator
+    if is_lazy and (own := usage_of(project, [found.parameter], levels).writes):
+        raise Decline("a generator changes it, and no copy would keep up with that", own[0].node)
     for site, argument in zip(found.sites, found.arguments, strict=True):
         given = written_arguments(site.call)
         later = [a for a in given[given.index(argument) + 1 :] if has_effects(project, a)]
-        if later:
+        if later or is_lazy:
             starts: Sequence[ast.AST] = sources(project, argument) or [
                 o for o in project.names.origins(argument) if isinstance(o, ast.AST)
             ]
             for write in usage_of(project, starts, levels).writes:
                 if any(may_run(project, other, write.node) for other in later):
                     raise Decline("a later argument of the same call changes it", write.node)
+                if is_lazy and may_follow(write.node, argument):
+                    raise Decline("it may change while the generator reads it", write.node)
+    if is_lazy and found.unseen:
+        patch.assume(f"`{found.parameter.arg}` does not change while the generator reads it")
 
 
 def _require_unnamed_rows(patch: Patch, found: PlainArgument, usage: Usage) -> None:
