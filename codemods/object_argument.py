@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.calls import CallSite
 from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
 from numbafix.analysis.effects import effects, reachable
@@ -12,6 +13,7 @@ from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.containers.fields import Field, can_split, pass_fields
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch, written_arguments
 from numbafix.rule import Example, Problem, Stage, rule
 
@@ -56,8 +58,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """A dataclass, a namespace or another ordinary object is passed to a compiled function.
 
     Numba has no type for it. If the function only reads its attributes, it takes those instead, and
-    so do the functions that it hands the object on to. Where some callers are out of sight, a thin
-    wrapper keeps the old signature.
+    so do the functions that it hands the object on to. Where a caller is out of sight, or cannot
+    read them itself, a thin wrapper keeps the old signature.
     """
     for found in object_arguments(project, module):
         yield Problem(
@@ -77,7 +79,8 @@ def rewrite(found: ObjectArgument, patch: Patch) -> None:
     if not fields or len(fields) < len(uses):
         other = next((use.node for use in uses if not attribute_read(use)), whole)
         raise Decline(f"`{whole.arg}` is needed for more than reading its attributes", other)
-    wrapped = project.hidden_callers(found.function) is not None
+    in_place = all(can_expand(project, site, whole) for site in found.sites)
+    wrapped = not in_place or project.hidden_callers(found.function) is not None
     for parameter in dict.fromkeys([whole, *usage.parameters]):
         if not can_split(project, parameter, wrapped=wrapped and parameter is whole):
             raise Decline(
@@ -96,16 +99,21 @@ def attribute_read(use: Use) -> Field | None:
     return None
 
 
+def can_expand(project: Project, site: CallSite, whole: ast.arg) -> bool:
+    """Whether the call itself can read the attributes: no later argument may change them."""
+    given, own = written_arguments(site.call), site.argument(whole)
+    if own is None or site.opaque or (not tree.is_simple(own) and hoisting_obstacle(project, own)):
+        return False
+    later = (
+        effect for other in given[given.index(own) + 1 :] for effect in effects(project, other)
+    )
+    return all(project.called(effect) not in (None, "builtins.setattr") for effect in later)
+
+
 def require_settled(project: Project, found: ObjectArgument, names: set[str]) -> None:
     """The attributes are now read before the call, so nothing may rebind one during it."""
     if found.function.is_generator:
         raise Decline("a generator would see what its caller changes between two values")
-    for site in found.sites:
-        given, own = written_arguments(site.call), site.argument(found.parameter)
-        later = given[given.index(own) + 1 :] if own else []
-        for effect in (effect for argument in later for effect in effects(project, argument)):
-            if not project.called(effect) or project.called(effect) == "builtins.setattr":
-                raise Decline("a later argument of the same call may change the object", effect)
     for function in reachable(project, found.function):
         for node in function.all(ast.Attribute):
             if node.attr in names and tree.is_target(node):

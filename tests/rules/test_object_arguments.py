@@ -67,11 +67,11 @@ def test_none_may_stand_for_an_object_that_is_not_read():
     assert_declined(program(kernel, "drain(Tank(1.0), True)\ndrain(None, False)"), "always exists")
 
 
-def test_a_later_argument_may_not_change_the_object():
+def test_a_wrapper_reads_the_object_after_a_later_argument_has_changed_it():
     members = "    def patch(self):\n        self.leak = 0.0\n"
     caller = "t = Tank(1.0)\nprint(drain(t, t.patch()))"
     source = program("def drain(tank, _):\n    return tank.leak", caller, members)
-    assert_declined(source, "a later argument")
+    assert "@overload" in assert_fixed(source)["main.py"]
 
 
 def test_a_property_needs_an_assumption():
