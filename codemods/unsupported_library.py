@@ -76,6 +76,8 @@ def cause_at(project: Project, call: ast.Call) -> str | None:
     sites = project.calls.targets(call)
     if len(sites) != 1 or (callee := sites[0].function).node in extended(project):
         return None
+    if not extended(project).isdisjoint(project.names.origins(call.func)):
+        return None  # a class that the project has taught Numba to construct
     if callee.node.decorator_list and not project.jit(callee):
         return None  # its decorator may compile something else in its place
     reason = interpreter_needed(project, callee) if not project.is_compiled(callee.node) else None

@@ -130,6 +130,12 @@ def test_declined(program, reason):
             "return scaled(x)",
             above=f"from numba.extending import overload\n{SCALE}overload(scaled)(lambda v: abs)",
         ),
+        kernel(
+            "return Stamp(x)",
+            above="import time\nfrom numba.extending import overload\n"
+            "class Stamp:\n    def __init__(self, v):\n        self.at = time.time()\n"
+            "overload(Stamp)(lambda v: lambda v: v)",
+        ),
         kernel("return scaled(x)", above=SCALE, below="import numba\nnumba.jit_module()"),
         kernel("t = 0\nt = t + a\nprint('n', n, f'{n}')\nreturn t"),
         kernel("return g(x)", below="@njit\ndef g(x):\n    return x"),
