@@ -42,7 +42,9 @@ def __NAME__(rows, dtype):
 _TYPED_LIST = '''
 def __NAME__(items, item_type):
     """A list that Numba accepts. An empty one has to be told its type."""
-    return <numba.typed.List>(items) if items else <numba.typed.List>.empty_list(item_type)
+    if not items:
+        return <numba.typed.List>.empty_list(item_type)
+    return <numba.typed.List>(items)
 '''
 _TYPED_VIEWS = '''
 def __NAME__(arrays, array_type):
