@@ -6,13 +6,14 @@ from numbafix import facts
 from numbafix.analysis import tree
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
-from numbafix.analysis.numpy_calls import NumpyCall, numpy_calls, rank_of
+from numbafix.analysis.numpy_calls import NumpyCall, numpy_calls
 from numbafix.analysis.project import Project
-from numbafix.analysis.types.algebra import is_integer, number_dtype
+from numbafix.analysis.types.algebra import number_dtype
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.requirements import positional, require_integer, require_rank
 from numbafix.rule import Example, Problem, rule
 
 EXAMPLE = Example(
@@ -123,7 +124,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 
 def tile(call: NumpyCall, patch: Patch) -> None:
-    array, times = positional(call, 2)
+    array, times = positional(call.node, 2)
     is_pair = isinstance(times, ast.Tuple) and len(times.elts) == 2
     require_rank(patch, array, (1, 2) if is_pair else (1,))
     for count in vars(times)["elts"] if is_pair else [times]:
@@ -133,7 +134,7 @@ def tile(call: NumpyCall, patch: Patch) -> None:
 
 
 def unravel_index(call: NumpyCall, patch: Patch) -> None:
-    index, shape = positional(call, 2)
+    index, shape = positional(call.node, 2)
     require_integer(patch, index)
     if len(getattr(patch.project.type_of(shape), "items", ())) != 2:
         raise Decline("its shape is not known to have two axes", shape)
@@ -141,7 +142,7 @@ def unravel_index(call: NumpyCall, patch: Patch) -> None:
 
 
 def meshgrid(call: NumpyCall, patch: Patch) -> None:
-    axes = positional(call, 2, "indexing")
+    axes = positional(call.node, 2, "indexing")
     indexing = tree.literal(call.argument(None, "indexing") or ast.Constant("xy"))
     if not isinstance(indexing, str) or indexing not in GRIDS:
         raise Decline("`indexing` is not a constant")
@@ -185,24 +186,3 @@ def with_value(rank: int) -> str:
     return PAD_WITH_VALUE.format(
         rank=rank, shape=f"({shape})" if rank > 1 else shape, inside=inside
     )
-
-
-def positional(call: NumpyCall, count: int, *keywords: str) -> list[ast.expr]:
-    arguments = call.node.args
-    others = [keyword for keyword in call.node.keywords if keyword.arg not in keywords]
-    if len(arguments) != count or others or tree.has_starred(call.node):
-        raise Decline("it has options that the helper lacks")
-    return arguments
-
-
-def require_rank(patch: Patch, node: ast.expr, ranks: tuple[int, ...]) -> int:
-    rank = rank_of(patch.project.type_of(node))
-    if rank is None or rank not in ranks:
-        wanted = " or ".join(f"{n}-D" for n in ranks)
-        raise Decline(f"`{ast.unparse(node)}` is not known to be a {wanted} array", node)
-    return rank
-
-
-def require_integer(patch: Patch, node: ast.expr) -> None:
-    if not is_integer(patch.project.type_of(node)):
-        raise Decline(f"`{ast.unparse(node)}` is not known to be an integer", node)

@@ -14,6 +14,7 @@ from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.requirements import positional, require_rank
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array
 
@@ -112,7 +113,7 @@ def reduce(call: ast.Call, ufunc: str, patch: Patch) -> None:
 
 
 def accumulate(call: ast.Call, ufunc: str, patch: Patch) -> None:
-    [array] = operands(call, 1)
+    [array] = positional(call, 1)
     vector_dtype(patch, array)
     if ufunc in RUNNING:
         rename(patch, call, RUNNING[ufunc])
@@ -123,7 +124,7 @@ def accumulate(call: ast.Call, ufunc: str, patch: Patch) -> None:
 
 
 def outer(call: ast.Call, ufunc: str, patch: Patch) -> None:
-    rows, columns = operands(call, 2)
+    rows, columns = positional(call, 2)
     vector_dtype(patch, rows)
     vector_dtype(patch, columns)
     patch.replace(rows, f"{patch.operand(rows)}[:, None]")
@@ -132,7 +133,7 @@ def outer(call: ast.Call, ufunc: str, patch: Patch) -> None:
 
 
 def at(call: ast.Call, ufunc: str, patch: Patch) -> None:
-    target, indices, values = operands(call, 3)
+    target, indices, values = positional(call, 3)
     if ufunc not in ("add", "subtract", "multiply", *EXTREMES):
         raise Decline("only sums, differences, products and extremes are rewritten")
     if not (vector_dtype(patch, indices) or "").startswith("int"):
@@ -153,14 +154,7 @@ def use_helper(patch: Patch, call: ast.Call, name: str, template: str) -> None:
     patch.replace(call.func, jitted_helper(patch, name, template, call))
 
 
-def operands(call: ast.Call, count: int) -> list[ast.expr]:
-    if len(call.args) != count or call.keywords:
-        raise Decline("it has options that the rewrite lacks")
-    return call.args
-
-
 def vector_dtype(patch: Patch, node: ast.expr) -> str | None:
+    require_rank(patch, node, (1,))
     value = patch.project.type_of(node)
-    if rank_of(value) != 1:
-        raise Decline(f"`{ast.unparse(node)}` is not known to be a 1-D array", node)
     return value.dtype if isinstance(value, Array) else None
