@@ -4,13 +4,27 @@ from dataclasses import dataclass
 
 Version = tuple[int, int]
 
+# The oldest releases that `facts` holds for.
+OLDEST_NUMBA: Version = (0, 57)
+OLDEST_NUMPY: Version = (1, 23)
+
 
 @dataclass(frozen=True)
 class Target:
-    """The versions that the user's code has to work with."""
+    """The versions that the user's code has to work with.
+
+    Findings are those of `numba` and `numpy`. A fix has to work back to the oldest ones too.
+    """
 
     numba: Version = (0, 68)
     numpy: Version = (2, 4)
+    oldest_numba: Version | None = None  # where it is older
+    oldest_numpy: Version | None = None
+    has_scipy: bool | None = True  # None where that is not known
+
+    @property
+    def oldest(self) -> "Target":
+        return Target(self.oldest_numba or self.numba, self.oldest_numpy or self.numpy)
 
 
 @dataclass(frozen=True)

@@ -35,10 +35,12 @@ class Flags:
     run_timeout: float | None
     python: str | None
     exclude: tuple[str, ...]
+    link: tuple[str, ...] = ()
     report: Path | None = None
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     target_numba: Version | None = None
+    target_numpy: Version | None = None
     stdin_filename: str | None = None
     unsafe_fixes: bool = False
     emit_tests: Path | None = None
@@ -60,8 +62,10 @@ class Flags:
             self.exclude,
             self.unsafe_fixes,
             self.target_numba,
+            self.target_numpy,
             self.python,
             self.run,
+            self.link,
         )
         if not self.piped:
             return Job.open(self.paths, settings, progress=progress)
@@ -92,8 +96,10 @@ class Flags:
         if rules:
             choices |= {"--select": ",".join(self.select), "--ignore": ",".join(self.ignore)}
             choices["--target-numba"] = ".".join(map(str, self.target_numba or ()))
+            choices["--target-numpy"] = ".".join(map(str, self.target_numpy or ()))
         for flag, value in (choices | {"--run": self.run}).items():
             words += [flag, value] if value else []
+        words += [word for path in self.link for word in ("--link", path)]
         words += ["--unsafe-fixes"] if rules and self.unsafe_fixes else []
         return shlex.join([*words, *extra])
 
@@ -147,6 +153,15 @@ def _rule_list(flag: str, description: str) -> Callable[[Any], Any]:
     )
 
 
+def _target(library: str) -> Callable[[Any], Any]:
+    return click.option(
+        f"--target-{library.lower()}",
+        metavar="X.Y",
+        callback=_version,
+        help=f"The {library} that the code must work with.  [default: the project's]",
+    )
+
+
 project_options = _all_of(
     click.argument("paths", nargs=-1, type=click.Path(readable=False, allow_dash=True)),
     click.option(
@@ -161,6 +176,13 @@ project_options = _all_of(
         callback=_seconds,
         metavar="SECONDS",
         help="Stop the command after this long, and use what it showed.  [default: 120]",
+    ),
+    click.option(
+        "--link",
+        multiple=True,
+        metavar="PATH",
+        help="Link this data into the temporary copy, in place of copying it. "
+        "What the command writes there changes the original.",
     ),
     click.option(
         "--python",
@@ -186,12 +208,8 @@ project_options = _all_of(
 rule_options = _all_of(
     _rule_list("--select", "Use only these rules or families, separated by commas."),
     _rule_list("--ignore", "Leave out these rules or families."),
-    click.option(
-        "--target-numba",
-        metavar="X.Y",
-        callback=_version,
-        help="The Numba that the code must work with.  [default: the installed one]",
-    ),
+    _target("Numba"),
+    _target("NumPy"),
     click.option(
         "--stdin-filename",
         type=click.Path(dir_okay=False, readable=False),

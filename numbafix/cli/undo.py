@@ -50,5 +50,5 @@ def _account(journal: Journal, undone: Undone) -> Iterator[str]:
         yield f"{shown(path)}: left alone, because it has changed since the fix."
     for path in undone.held:
         yield f"{shown(path)}: left alone, because it shares a fix with a file that has changed."
-    if undone.edited:
-        yield f"Their earlier content is in {os.path.relpath(journal.originals)}."
+    if undone.kept:
+        yield f"Their earlier content is in {os.path.relpath(undone.kept)}."

@@ -19,7 +19,7 @@ from numbafix.workspace.document import (
     UnreadableError,
     check_size,
 )
-from numbafix.workspace.environment import find_python
+from numbafix.workspace.environment import find_environment
 from numbafix.workspace.notebook import Notebook
 from numbafix.workspace.project import ProjectFiles, is_notebook
 
@@ -60,7 +60,7 @@ class Folder:
         try:
             own = settings.parse(editor_settings, root, rule_names(), "numbafix")
             chosen = merged(settings.load(root, rule_names()), own)
-            options = options_for(chosen, find_python(root, chosen.python))
+            options = options_for(root, chosen, find_environment(root, chosen.python))
         except NumbafixError as error:  # The last valid settings stay in force.
             if str(error) != self._warned:
                 self._warn(str(error))

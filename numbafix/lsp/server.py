@@ -18,6 +18,7 @@ from pygls.uris import to_fs_path
 from numbafix.lsp import diagnostics
 from numbafix.lsp.analyst import ACTION_KINDS, VERIFY_COMMAND, Analyst, Client
 from numbafix.lsp.buffers import Buffer, Buffers, holding
+from numbafix.lsp.documents import EditedWorkspace
 from numbafix.lsp.verification import verify_file
 from numbafix.model import NumbafixError
 
@@ -34,7 +35,6 @@ class Server(LanguageServer):
     analyst: Analyst
 
     def __init__(self) -> None:
-        # Whole texts: pygls applies partial changes by `splitlines`, which a form feed misleads.
         super().__init__(
             "numbafix", version("numbafix"), types.TextDocumentSyncKind.Full, _NOTEBOOKS
         )
@@ -48,6 +48,7 @@ class Server(LanguageServer):
         self._published: dict[str, list[types.Diagnostic]] = {}
 
     def start(self, params: types.InitializeParams) -> None:
+        self.workspace.__class__ = EditedWorkspace  # pygls has no setting for this class
         loop = asyncio.get_running_loop()
         resolvable = self.can("text_document.code_action.resolve_support.properties") or ()
         client = Client(

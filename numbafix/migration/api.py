@@ -11,6 +11,7 @@ from numbafix.migration import fixing
 from numbafix.migration.job import Job, merged, options_for
 from numbafix.model import Finding, NumbafixError, Severity
 from numbafix.workspace.document import PythonFile
+from numbafix.workspace.environment import Environment
 from numbafix.workspace.project import ProjectFiles
 from numbafix.workspace.settings import Settings, parse_version
 
@@ -27,6 +28,7 @@ class Choices(TypedDict, total=False):
     exclude: Iterable[str]
     unsafe_fixes: bool
     target_numba: str
+    target_numpy: str
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,14 @@ def fix_paths(
 def _settings(choices: Choices) -> Settings:
     if unknown := sorted(choices.keys() - Choices.__optional_keys__):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-    version = choices.get("target_numba")
+    numba, numpy = choices.get("target_numba"), choices.get("target_numpy")
     return Settings(
         select=_names(choices.get("select", ())),
         ignore=_names(choices.get("ignore", ())),
         exclude=_names(choices.get("exclude", ())),
         unsafe_fixes=choices.get("unsafe_fixes", False),
-        target_numba=None if version is None else parse_version(version),
+        target_numba=None if numba is None else parse_version(numba),
+        target_numpy=None if numpy is None else parse_version(numpy),
     )
 
 
@@ -87,5 +90,5 @@ def _source_job(source: str, choices: Choices) -> Job:
     settings = merged(Settings(), _settings(choices))
     project = ProjectFiles(Path(os.devnull), selected={_NAME})
     project.documents[_NAME] = PythonFile.of_text(source)
-    options = options_for(settings, sys.executable)
+    options = options_for(project.root, settings, Environment(sys.executable, is_projects=False))
     return Job(project, [], settings, options, sys.executable, lambda step: None)

@@ -23,8 +23,9 @@ def runner_for(job: Job, command: str | None, seconds: float | None = None) -> R
     project's root if the working folder is outside the project.
     """
     root, limits = job.project.root, Limits(seconds) if seconds else Limits()
+    linked = tuple(_in_project(job, name) for name in job.settings.link)
     if command is None:
-        return Runner(root, job.python, None, limits)
+        return Runner(root, job.python, None, limits, linked=linked)
     if not command.strip():
         raise NumbafixError('--run needs a command, such as "python train.py".')
     words = _words(command)
@@ -46,7 +47,15 @@ def runner_for(job: Job, command: str | None, seconds: float | None = None) -> R
         folder, command = notebook.parent, shlex.join(["python", notebook.name])
     elif not here.is_relative_to(root):
         command = _WORD.sub(lambda match: _anchored(match[0], folder), command)
-    return Runner(root, job.python, command, limits, job.project.relative(folder))
+    return Runner(root, job.python, command, limits, job.project.relative(folder), linked)
+
+
+def _in_project(job: Job, name: str) -> str:
+    given = Path(os.path.abspath(name))
+    path, root = given.parent.resolve() / given.name, job.project.root
+    if not path.exists() or root not in path.parents:
+        raise NumbafixError(f"--link: {name} is no file or folder inside the project in {root}.")
+    return job.project.relative(path)
 
 
 def _words(command: str) -> list[str]:

@@ -12,7 +12,7 @@ from numbafix.migration.job import Job
 from numbafix.model import Finding, Fix, FunctionKey
 from numbafix.observations import Observations
 from numbafix.report.results import Results
-from numbafix.workspace.journal import Journal
+from numbafix.workspace.journal import ChangedOnDiskError, Journal
 
 if TYPE_CHECKING:
     from numbafix.migration.runs import Runs
@@ -141,6 +141,9 @@ def _with_cause(step: Step, refused: Mapping[FunctionKey, str]) -> Step:
 def write(job: Job, results: Results) -> None:
     """Store the changes, all or none, so that `undo` can take them back."""
     if results.changes:
+        # The fixes rest on every file that was read: any of them may now hold another caller.
+        if path := job.project.first_outdated(job.paths):
+            raise ChangedOnDiskError(path)
         Journal(job.project.root).write(
             {change.path: change.before for change in results.changes},
             {change.path: change.after for change in results.changes},

@@ -12,9 +12,10 @@ from numbafix.options import Options
 from numbafix.rule import all_rules
 from numbafix.workspace import settings as stored
 from numbafix.workspace.discovery import as_patterns, find_root
-from numbafix.workspace.environment import find_python, find_target
+from numbafix.workspace.environment import Environment, find_environment
 from numbafix.workspace.project import ProjectFiles, existing
 from numbafix.workspace.settings import Settings
+from numbafix.workspace.target import find_target
 
 Progress = Callable[[str], None]
 
@@ -42,13 +43,15 @@ class Job:
         root = find_root(places)
         given = replace(given, exclude=as_patterns(given.exclude, root, Path()))
         settings = merged(stored.load(root, rule_names()), given)
-        python = find_python(root, settings.python)
+        environment = find_environment(root, settings.python)
+        if given.run:  # The code is about to run there, whatever else the project names.
+            environment = replace(environment, is_projects=True)
         progress("Reading files")
         project = ProjectFiles.load(root, places, settings.exclude)
         if content is not None:
             project.refresh(project.relative(places[0]), content)
-        options = options_for(settings, python)
-        return cls(project, places, settings, options, python, progress, content)
+        options = options_for(root, settings, environment)
+        return cls(project, places, settings, options, environment.python, progress, content)
 
     @cached_property
     def engine(self) -> Engine:
@@ -80,10 +83,10 @@ def merged(base: Settings, given: Settings) -> Settings:
     return replace(base, **overrides)
 
 
-def options_for(settings: Settings, python: str) -> Options:
+def options_for(root: Path, settings: Settings, environment: Environment) -> Options:
     return Options(
         select=frozenset(settings.select),
         ignore=frozenset(settings.ignore),
         unsafe_fixes=settings.unsafe_fixes,
-        target=find_target(python, settings.target_numba),
+        target=find_target(root, environment, settings.target_numba, settings.target_numpy),
     )

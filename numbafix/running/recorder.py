@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from numbafix import values
 from numbafix.model import FunctionKey
 from numbafix.observations import Observations, Seen
 from numbafix.running.runner import Runner
-from numbafix.running.scratch import Files, linked_note
+from numbafix.running.scratch import Files, left_out_note
 from numbafix.running.session import Ending, Session
 from numbafix.runtime.job import Fact
 from numbafix.values import Type
@@ -22,10 +23,10 @@ def record(runner: Runner, files: Files | None = None) -> Observations:
         session.start(runner.command)
         ending = session.wait()
         facts = by_function(fact for journal in session.facts() for fact in journal)
-        linked = session.linked
+        left_out = session.left_out
     functions = {key: _seen(found) for key, found in facts.items()}
     failure = ending.failure and f"`{runner.command}`, run as plain Python, {ending.failure}"
-    notes = tuple(_notes(runner.command, ending, linked, facts))
+    notes = tuple(_notes(runner.command, ending, left_out, facts))
     return Observations(functions, failure=failure, notes=notes)
 
 
@@ -38,14 +39,14 @@ def by_function(facts: Iterable[Fact]) -> dict[FunctionKey, list[Fact]]:
 
 
 def _notes(
-    command: str, ending: Ending, linked: int, facts: Mapping[FunctionKey, list[Fact]]
+    command: str, ending: Ending, left_out: list[Path], facts: Mapping[FunctionKey, list[Fact]]
 ) -> Iterable[str]:
     if ending.stopped:
         yield f"`{command}` {ending.stopped}; what it showed until then is used"
     if not facts and not ending.failure:
         yield f"`{command}` never reached a jitted function of this project"
-    if linked:
-        yield linked_note(linked)
+    if left_out:
+        yield left_out_note(left_out)
     for key, found in facts.items():
         if any(fact.kind == "skimmed" for fact in found):
             yield f"{key.qualname} was called too often to read the contents of every argument"

@@ -16,8 +16,8 @@ def _half_of_memory() -> int:
 class Limits:
     seconds: float = 120.0  # for one run of the command
     memory_bytes: int = field(default_factory=_half_of_memory)  # for each process
-    copy_bytes: int = 100 << 20  # of files other than source; the rest are linked
-    copy_entries: int = 4_000  # files and folders; past them, whole folders are linked
+    copy_bytes: int = 1 << 30  # of files other than source; the largest are left out
+    copy_entries: int = 20_000  # files and folders; past them, whole folders are left out
     output_bytes: int = 64 << 20
 
 
@@ -28,3 +28,4 @@ class Runner:
     command: str | None  # run by the shell
     limits: Limits = field(default_factory=Limits)
     folder: str = "."  # the command's working directory, relative to the root
+    linked: tuple[str, ...] = ()  # what the copy links to instead, likewise

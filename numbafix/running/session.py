@@ -85,13 +85,12 @@ class Session:
         self.folder = Path(self._cleanup.enter_context(temporary)).resolve()
         self.copy = self.folder / "tree" / (self._root.name or "root")
         self.copy.parent.mkdir()
-        self.linked = copy_tree(self.runner, self.copy, files).linked
+        self.left_out = copy_tree(self.runner, self.copy, files).left_out
         self.job = Job(
             root=str(self._root),
             copy=str(self.copy),
             folder=str(self.folder),
             memory=self.runner.limits.memory_bytes,
-            linked=bool(self.linked),
             **job,
         )
         (self.folder / "job.json").write_text(json.dumps(asdict(self.job)), encoding="utf-8")

@@ -21,7 +21,6 @@ class Job:
     copy: str = ""  # its scratch copy
     folder: str = ""  # for journals and sockets
     memory: int = 0
-    linked: bool = False  # whether the copy holds links into the user's tree
     note_refusals: bool = False  # whether a function that Numba refuses is noted, and runs anyway
     types: bool = False  # whether to note the types of calls, and not samples of them
     linger: bool = False  # whether a process stays at its exit, to answer requests

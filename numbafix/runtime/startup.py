@@ -11,12 +11,11 @@ import itertools
 import os
 import random
 import signal
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-from . import imports, links, probes
+from . import imports, probes
 from .job import job, load
 
 
@@ -29,8 +28,6 @@ def start() -> None:
     vars(builtins).update({probes.REACHED: probes.reached, probes.WATCH: _watch})
     imports.when_imported("numpy", _prepare_numpy)
     imports.when_imported("numba", _prepare_numba)
-    if job.linked:
-        sys.addaudithook(links.copy_before_writing)
     if job.seed is not None:
         random.seed(job.seed)
         imports.when_imported("numpy.random", _seed_numpy)

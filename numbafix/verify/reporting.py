@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from numbafix.running.scratch import linked_note
+from numbafix.running.scratch import left_out_note
 from numbafix.verify.concluding.command import CommandJudge, CommandResult
 from numbafix.verify.concluding.functions import Conclusions
 from numbafix.verify.emitting import emit_tests
@@ -55,5 +55,5 @@ def _notes(runs: Runs, command: CommandResult, reason: str) -> Iterator[str]:
         yield f"with no --run, {', '.join(scripts)} ran as a script, to show the calls"
     if command.verdict.reason != reason and (scripts or runs.actions is None):
         yield command.verdict.reason
-    if linked := runs.original.side.session.linked:
-        yield linked_note(linked)
+    if left_out := runs.original.side.session.left_out:
+        yield left_out_note(left_out)

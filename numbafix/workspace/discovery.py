@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from numbafix.model import SUPPORT
+from numbafix.workspace.document import text_if_readable
 
 SUFFIXES = (".py", ".ipynb")
 _MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
@@ -150,11 +151,7 @@ def _inherited_ignores(path: Path, root: Path) -> Ignores:
 
 
 def _read_ignores(folder: str, name: str) -> Ignores:
-    file = Path(folder, name)
-    try:
-        text = file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
-    except OSError:
-        return ()
+    text = text_if_readable(Path(folder, name))
     return ((folder, matcher(text.splitlines())),) if text else ()
 
 

@@ -7,6 +7,7 @@ import re
 import tokenize
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from numbafix.model import UNREADABLE, Finding, NumbafixError, Severity
@@ -55,6 +56,14 @@ def normalized(text: str) -> str:
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. `str.splitlines` would also break at form feeds and U+2028."""
     return io.StringIO(text, newline="\n").readlines()
+
+
+def text_if_readable(file: Path) -> str:
+    """For another tool's settings, which only give hints: empty if there is no such file."""
+    try:
+        return file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
+    except OSError:
+        return ""
 
 
 def check_size(size: int, limit: int, what: str = "file") -> None:

@@ -3,6 +3,7 @@
 .numbafix/undo/journal.json    which files, in which groups, with digests of what was written
 .numbafix/undo/before/         their earlier content, laid out as in the project
 .numbafix/undo/unfinished      exists while the project's files are being replaced
+.numbafix/kept/DIGEST/         earlier content that `undo` could not restore; never deleted
 """
 
 import contextlib
@@ -10,7 +11,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from numbafix.model import NumbafixError
@@ -21,11 +22,20 @@ VERSION = 1
 Group = dict[str, list[str]]  # path: the digests of what numbafix may have left there
 
 
+class ChangedOnDiskError(NumbafixError):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"{path} changed on disk while numbafix was working. "
+            "Nothing was written; run the command again."
+        )
+
+
 @dataclass(frozen=True)
 class Undone:
     restored: list[str]
     edited: list[str]  # changed since the fix, and so left alone
     held: list[str]  # left alone because they share a fix with an edited file
+    kept: Path | None = None  # holds the earlier content of both kinds, for good
 
 
 class Journal:
@@ -96,12 +106,23 @@ class Journal:
                 if not self._restore(group, result):
                     left.append(group)
             if left:
+                result = replace(result, kept=self._keep([*result.edited, *result.held]))
                 self._write_index(left)
                 self._unfinished.unlink(missing_ok=True)
             else:
                 self._index.unlink()
                 shutil.rmtree(self._folder)
             return result
+
+    def _keep(self, paths: list[str]) -> Path:
+        """The next fix replaces the journal, and the user may not have merged these by then."""
+        before = {path: (self.originals / path).read_bytes() for path in sorted(paths)}
+        folder = self.root / FOLDER / "kept" / _digest(repr(before).encode())[:8]
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for path, data in before.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            atomic.replace(folder / path, data)
+        return folder
 
     def _restore(self, group: Group, result: Undone) -> bool:
         before = {path: (self.originals / path).read_bytes() for path in group}
@@ -136,10 +157,7 @@ class Journal:
     def _require_unchanged(self, old: Mapping[str, bytes], paths: Iterable[str]) -> None:
         for path in paths:
             if _content(self.root / path) != old[path]:
-                raise NumbafixError(
-                    f"{path} changed on disk while numbafix was working. "
-                    "Nothing was written; run the command again."
-                )
+                raise ChangedOnDiskError(path)
 
     def _record(
         self,

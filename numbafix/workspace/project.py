@@ -117,6 +117,11 @@ class ProjectFiles:
         else:
             self.unsaved.update([] if data is None else [path])
 
+    def first_outdated(self, paths: Sequence[Path]) -> str | None:
+        """A file whose code was saved, added or removed since `load` read these paths."""
+        old, new = self.texts, self.load(self.root, paths, self.exclude).texts
+        return min((path for path in old | new if old.get(path) != new.get(path)), default=None)
+
     def is_excluded(self, path: str) -> bool:
         return bool(self._excludes(path))
 

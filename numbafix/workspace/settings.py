@@ -20,8 +20,10 @@ class Settings:
     exclude: tuple[str, ...] = ()
     unsafe_fixes: bool = False
     target_numba: Version | None = None
+    target_numpy: Version | None = None
     python: str | None = None
     run: str | None = None  # for verification only: a setting never makes `check` run anything
+    link: tuple[str, ...] = ()  # paths that a run may reach in place of a copy
 
 
 def load(root: Path, rule_names: Collection[str]) -> Settings:
@@ -106,8 +108,10 @@ def parse(
         "exclude": lambda value: as_patterns(_strings(value), root, root),
         "unsafe-fixes": _boolean,
         "target-numba": parse_version,
+        "target-numpy": parse_version,
         "python": interpreter,
         "run": _string,
+        "link": lambda value: tuple(str(root / name) for name in _strings(value)),
     }
     require_known(table, readers, "setting")
     values = {}

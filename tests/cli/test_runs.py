@@ -20,8 +20,10 @@ from command_line import (
 )
 from editor import Editor, uri_of
 
+from numbafix.migration import fixing
 from numbafix.migration.command import runner_for
 from numbafix.migration.job import Job
+from numbafix.model import NumbafixError
 
 pytestmark = pytest.mark.usefixtures("warm")
 RUN = ("--run", "main.py")
@@ -30,6 +32,18 @@ QUICK = ("--max-examples", 20)
 # Only a run shows that this is a list of lists.
 LOADED = LINKED["kernels.py"] + '\n\nprint(total(eval("[[1.0], [2.5]]")))\n'
 WRONG = FIXED.replace("2 * x", "2 * abs(x)")
+
+
+@pytest.mark.parametrize("name", ["other.py", "new.py"])
+def test_nothing_is_written_if_a_caller_is_saved_meanwhile(name):
+    write(LINKED | {"other.py": "import kernels\n"})
+    job = Job.open(["."])
+    results = fixing.Fixer(job).fix()
+    write({name: "import kernels\nkernels.total([[1.0]])\n"})
+    before = contents()
+    with pytest.raises(NumbafixError, match=f"{name} changed on disk"):
+        fixing.write(job, results)
+    assert contents() == before
 
 
 @pytest.mark.parametrize(

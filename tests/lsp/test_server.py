@@ -195,6 +195,31 @@ def test_a_notebook_is_checked_across_cells_and_fixed_in_one(editor):
     editor.told(PUBLISH, uri=uris[2], diagnostics=[])
 
 
+def test_a_ranged_change_of_a_cell_is_applied_to_its_text(editor):
+    uri, head = "vscode-notebook-cell:/n.ipynb#0", "# \f \U0001f600 old\r\n"
+    book = {"uri": uri_of("n.ipynb"), "notebookType": "jupyter-notebook", "version": 1}
+    editor.tell(
+        "notebookDocument/didOpen",
+        notebookDocument=book | {"cells": [{"kind": 2, "document": uri}]},
+        cellTextDocuments=[{"uri": uri, "languageId": "python", "version": 1, "text": head}],
+    )
+    edits = [
+        {"range": {"start": {"line": n, "character": c}, "end": {"line": n, "character": 99}}}
+        | {"text": text}
+        for n, c, text in [(1, 0, BROKEN), (0, 7, "new")]
+    ]
+    content = [{"document": {"uri": uri, "version": 2}, "changes": edits}]
+    editor.tell(
+        "notebookDocument/didChange",
+        notebookDocument={"uri": book["uri"], "version": 2},
+        change={"cells": {"textContent": content}},
+    )
+    editor.told(PUBLISH, uri=uri, version=2)
+    [fix] = editor.edits(preferred(editor.actions(uri))).values()
+    new_head = head.replace("old", "new")
+    assert editor.edited(new_head + BROKEN, fix).replace("\r", "") == new_head[:-2] + "\n" + FIXED
+
+
 def test_a_plain_client_gets_pushed_diagnostics_and_ready_edits():
     with Editor({}) as editor:
         editor.open("a.py", BROKEN)

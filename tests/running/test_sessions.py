@@ -1,15 +1,15 @@
 """The command runs in a copy, within bounds, and leaves nothing behind."""
 
-import os
 import shlex
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from numbafix.model import NumbafixError
-from numbafix.running import Runner, record
+from numbafix.running import Limits, Runner, record
 
 KERNEL = "from numba import njit\n@njit\ndef kernel(x):\n    return x\n"
 USE = "from pack.core import kernel\nkernel(1)\n"
@@ -101,24 +101,35 @@ def test_a_command_that_goes_wrong_is_said_to_have(recorded, main, limits, words
     assert words in f"{observations.failure} {observations.notes}"
 
 
+WRITES_FROM_C = """
+import ctypes
+libc = ctypes.CDLL(None)
+for name in (b"data/deep/a.txt", b"outside/b.txt", b"outside/again/b.txt", b"c.txt"):
+    assert libc.write(libc.open(name, 2), b"new", 3) == 3
+"""
+
+
 @pytest.mark.parametrize("limits", [{}, {"copy_bytes": 0}, {"copy_entries": 1}])
-def test_the_tree_is_not_touched_even_where_it_is_linked(recorded, tmp_path, limits):
-    main = """
-    import os
-    with open("data/deep/a.txt", "a") as file:
-        file.write("b")
-    assert open("data/deep/a.txt").read() == "ab"
-    os.remove("data/gone.txt")
-    open("data/new.txt", "w").close()
-    """
-    observations = recorded(
-        {"main.py": main, "data/deep/a.txt": "a", "data/gone.txt": "g"}, **limits
-    )
-    assert observations.failure is None
-    assert any("linked" in note for note in observations.notes) == bool(limits)
-    data = tmp_path / "project" / "data"
-    assert sorted(os.listdir(data)) == ["deep", "gone.txt"]
-    assert (data / "deep" / "a.txt").read_text() == "a"
+def test_a_write_from_c_never_reaches_the_users_data(recorded, tmp_path, limits):
+    (tmp_path / "project").mkdir()
+    (tmp_path / "disk").mkdir()
+    (tmp_path / "disk/b.txt").write_text("b")
+    (tmp_path / "disk/again").symlink_to(".")
+    (tmp_path / "project/outside").symlink_to(tmp_path / "disk")
+    (tmp_path / "project/c.txt").symlink_to(tmp_path / "disk/b.txt")
+    observations = recorded({"main.py": WRITES_FROM_C, "data/deep/a.txt": "a"}, **limits)
+    assert bool(observations.failure) == bool(limits)
+    assert any("ran without" in note for note in observations.notes) == bool(limits)
+    assert (tmp_path / "project/data/deep/a.txt").read_text() == "a"
+    assert (tmp_path / "disk/b.txt").read_text() == "b"
+
+
+def test_data_past_the_bound_is_lent_on_request(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/a.txt").write_text("a")
+    runner = Runner(tmp_path, sys.executable, "cat data/a.txt", Limits(copy_bytes=0))
+    assert record(runner).failure
+    assert not record(replace(runner, linked=("data",))).failure
 
 
 def test_a_missing_interpreter_is_named(tmp_path):

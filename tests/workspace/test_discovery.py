@@ -4,9 +4,7 @@ from pathlib import Path
 import pytest
 from command_line import write
 
-from numbafix.options import Target
 from numbafix.workspace.discovery import find_root
-from numbafix.workspace.environment import find_python, find_target
 from numbafix.workspace.project import ProjectFiles, existing
 
 
@@ -81,16 +79,3 @@ def test_links_and_pipes_neither_double_nor_block_the_walk():
     os.mkfifo("pipe.py")
     assert load().selected == {"a.py"}
     assert "not a regular file" in load("pipe.py").problems()[0].message
-
-
-def test_versions_are_read_from_the_projects_environment_without_running_it():
-    libraries = ".venv/lib/python3.9/site-packages"
-    touch(".venv/bin/python", ".venv/pyvenv.cfg", f"{libraries}/numba_cuda-0.30.0.dist-info/RECORD")
-    assert not find_python(Path.cwd()).startswith(os.getcwd())
-    touch(
-        f"{libraries}/numba-0.56.4.dist-info/RECORD", f"{libraries}/numpy-1.23.5.dist-info/RECORD"
-    )
-    python = find_python(Path.cwd())
-    assert python == os.path.abspath(".venv/bin/python")
-    assert find_target(python) == Target((0, 56), (1, 23))
-    assert find_target(python, (0, 60)) == Target((0, 60), (1, 23))

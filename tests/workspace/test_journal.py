@@ -59,6 +59,14 @@ def test_a_file_that_changed_meanwhile_stops_the_whole_write(journal):
     assert contents() == OLD | {"c.py": b"mine\n"}
 
 
+def test_what_undo_could_not_restore_outlives_the_next_fix(journal):
+    journal.write(OLD, NEW)
+    write({"a.py": b"edited"})
+    kept = journal.undo().kept
+    journal.write({"a.py": b"edited"}, {"a.py": b"fixed again"})
+    assert (kept / "a.py").read_bytes() == OLD["a.py"]
+
+
 def test_a_second_writer_is_turned_away(journal):
     os.mkdir(".numbafix")
     with atomic.locked(Path(".numbafix/lock")), pytest.raises(NumbafixError, match="Another"):

@@ -19,11 +19,14 @@ ignore = ["nested-list"]
 exclude = ["old/"]
 unsafe-fixes = true
 target-numba = "0.60.1"
+target-numpy = "1.26"
 python = "env/bin/python"
 run = "pytest"
 """
     python = str(Path.cwd() / "env/bin/python")
-    expected = Settings(("lists",), ("nested-list",), ("old/",), True, (0, 60), python, "pytest")
+    expected = Settings(
+        ("lists",), ("nested-list",), ("old/",), True, (0, 60), (1, 26), python, "pytest"
+    )
     assert read(text.replace("\n", "\r\n").encode("utf-8-sig")) == expected
 
 
