@@ -5,11 +5,14 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import node_at
+from numbafix.analysis.dataflow import feeding
 from numbafix.analysis.modules import Module
+from numbafix.analysis.numpy_calls import is_array
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of, variable_of
 from numbafix.analysis.views import writes_through
 from numbafix.model import Severity
+from numbafix.rewrite.checks import check_before
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -27,9 +30,7 @@ BEFORE = """
 
     print(settle(np.array([3, 0]), 2))
     """
-EXAMPLE = Example(
-    BEFORE, BEFORE.replace("for _", "level = level.astype(np.float64)\n        for _")
-)
+EXAMPLE = Example(BEFORE, BEFORE.replace("for _", "level = level * 1.0\n        for _"))
 
 CONFLICT = re.compile(
     r"Cannot unify array\((\w+), (\d+)d, .\) and array\((\w+), \2d, .\) for '(\w+)"
@@ -37,7 +38,7 @@ CONFLICT = re.compile(
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.MatMult)
 
 
-@rule("array-changes-dtype", "compiler", Severity.ERROR, [EXAMPLE])
+@rule("array-changes-dtype", "compiler", Severity.ERROR, [EXAMPLE], whole_only=True)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A loop gives an array variable a value of another dtype.
 
@@ -70,16 +71,27 @@ def rewrite(loop: ast.stmt, targets: list[ast.Name], patch: Patch) -> None:
     held = [seen.variables.get(name), seen.parameters.get(name)] if seen else []
     dtypes = {getattr(o, "dtype", None) for value in held if value for o in options(value)}
     if dtypes == {"float32"}:
-        for value in filter(None, map(tree.assigned_value, targets)):
+        values = list(filter(None, map(tree.assigned_value, targets)))
+        check_same_floats(patch, loop, targets[0], values)
+        for value in values:
             patch.replace(value, f"{patch.operand(value)}.astype({name}.dtype)")
     elif dtypes == {"int64", "float64"}:
         require_only_arithmetic(patch.project, loop, targets[0])
-        patch.before(loop, f"{name} = {name}.astype({patch.names.of('numpy.float64', loop)})")
+        patch.before(loop, f"{name} = {name} * 1.0")  # Unlike `astype`, this never narrows.
     else:
         raise Decline("the run does not show which dtype is meant")
-    patch.assume(
-        f"`{name}` only ever holds {' or '.join(sorted(map(str, dtypes)))}", confirmed=True
-    )
+
+
+def check_same_floats(
+    patch: Patch, loop: ast.stmt, target: ast.Name, values: list[ast.expr]
+) -> None:
+    """NumPy keeps the variable's dtype only if it is a float, and no other array is wider."""
+    project, name = patch.project, target.id
+    inputs = feeding(project, values, project.is_proven, callers=False)
+    arrays = (n.arg for n in inputs if isinstance(n, ast.arg) and is_array(project.type_of(n)))
+    others = [f"{other}.dtype == {name}.dtype" for other in arrays if other != name]
+    test = " and ".join([f'{name}.dtype.kind == "f"', *others])
+    check_before(patch, loop, test, f"`{name}` and the arrays that it meets hold one kind of float")
 
 
 def require_only_arithmetic(project: Project, loop: ast.stmt, target: ast.Name) -> None:

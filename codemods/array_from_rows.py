@@ -3,15 +3,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import did_run, typed_nodes
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.containers.displays import appended_rows, row_of_one_loop
 from numbafix.analysis.flow import expression_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import item_of
 from numbafix.analysis.types.numpy_types import as_array
-from numbafix.model import Severity
-from numbafix.rewrite.containers.type_names import numpy_dtype
+from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
@@ -19,20 +18,22 @@ from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, ListOf, TupleOf, options
 
 ROWS = '''
-def __NAME__(rows, dtype):
+def __NAME__(rows):
     """What np.array makes of a list of rows."""
-    table = np.empty((len(rows), len(rows[0]) if len(rows) else 0), dtype)
-    for i, row in enumerate(rows):
-        if len(row) != table.shape[1]:
+    width = len(rows[0]) if len(rows) else 0
+    items = []
+    for row in rows:
+        if len(row) != width:
             raise ValueError("the rows differ in length")
-        for j, item in enumerate(row):
-            table[i, j] = item
-    return table
+        items.extend(row)
+    return np.array(items).reshape(len(rows), width)
 '''
 STACKED = '''
-def __NAME__(arrays, dtype):
+def __NAME__(arrays):
     """What np.array makes of a list of arrays."""
-    stack = np.empty((len(arrays),) + arrays[0].shape, dtype)
+    if len(arrays) == 0:
+        raise ValueError("an empty list does not show the shape of its arrays")
+    stack = np.empty((len(arrays),) + arrays[0].shape, arrays[0].dtype)
     for i, array in enumerate(arrays):
         if array.shape != arrays[0].shape:
             raise ValueError("the arrays differ in shape")
@@ -60,15 +61,15 @@ EXAMPLE = Example(
 
 
     @njit
-    def _array_from_rows(rows, dtype):
+    def _array_from_rows(rows):
         """What np.array makes of a list of rows."""
-        table = np.empty((len(rows), len(rows[0]) if len(rows) else 0), dtype)
-        for i, row in enumerate(rows):
-            if len(row) != table.shape[1]:
+        width = len(rows[0]) if len(rows) else 0
+        items = []
+        for row in rows:
+            if len(row) != width:
                 raise ValueError("the rows differ in length")
-            for j, item in enumerate(row):
-                table[i, j] = item
-        return table
+            items.extend(row)
+        return np.array(items).reshape(len(rows), width)
 
 
     @njit
@@ -76,7 +77,7 @@ EXAMPLE = Example(
         rows = []
         for i in range(n):
             rows.append([i, i * i])
-        return _array_from_rows(rows, np.int64)
+        return _array_from_rows(rows)
 
     print(powers(3).tolist())
     ''',
@@ -127,15 +128,14 @@ def copy_rows(call: ast.Call, patch: Patch) -> None:
     stacked = rank is not None and rank > 2 and isinstance(item_of(kind), Array)
     if rank != 2 and not stacked:
         raise Decline("the rows are not known to be flat")
-    if not given and dtype in (None, "bigint"):
-        raise Decline("the type of the items is not known; --run would show it")
+    if dtype == "bigint":
+        raise Decline("its integers may not fit in 64 bits")
     if isinstance(row := item_of(kind), TupleOf) and len(set(row.items)) > 1:
         for written in [getattr(expression_of(rows), "elt", None), *appended_rows(rows)]:
             if isinstance(written, ast.Tuple):  # a mixed tuple cannot be iterated, but a list can
                 patch.replace(written, f"[{', '.join(map(patch.item, written.elts))}]")
     if stacked:
-        patch.assume("the list of arrays is never empty", confirmed=did_run(patch.project, call))
-    spelled = patch.text(given) if given else numpy_dtype(patch, dtype or "", call)
+        patch.rely_on("the list of arrays is not empty", Basis.CHECKED)
     wanted, template = ("_stacked", STACKED) if stacked else ("_array_from_rows", ROWS)
-    helper = jitted_helper(patch, wanted, template, call)
-    patch.replace(call, f"{helper}({patch.item(rows)}, {spelled})")
+    cast = f".astype({patch.text(given)})" if given else ""
+    patch.replace(call, f"{jitted_helper(patch, wanted, template, call)}({patch.item(rows)}){cast}")

@@ -11,7 +11,7 @@ from numbafix.rewrite.containers.aliasing import require_settled, require_unshar
 from numbafix.rewrite.containers.conversions import convert_arguments
 from numbafix.rewrite.containers.dict_fields import can_pass_fields, field_of
 from numbafix.rewrite.containers.fields import pass_fields
-from numbafix.rewrite.containers.typed_dicts import dict_converter
+from numbafix.rewrite.containers.typed_dicts import check_entries, dict_converter, entry_types
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -58,7 +58,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         yield Problem(
             found.parameter,
             f"{found.told('a plain dict')}, which Numba cannot take.",
-            "Pass the values that it reads, or a typed dict.",
+            "Pass the values that it reads, or pass a typed dict and copy back changes.",
             partial(convert, found),
             severity=None if found.certain else Severity.WARNING,
         )
@@ -74,8 +74,8 @@ def convert(found: PlainArgument, patch: Patch) -> None:
         raise Decline("what its callers pass is not known; --run would show it")
     elif isinstance(found.value, DictOf):
         patch.title = f"Pass `{found.parameter.arg}` as a typed dict."
-        require_unshared(patch, found, usage)
-        convert_arguments(
-            patch, found, dict_converter(patch, found.value, found.parameter.arg, usage)
-        )
+        name, unshared = found.parameter.arg, require_unshared(patch, found, usage)
+        converter = dict_converter(patch, found.value, name, usage, found.all_arguments)
+        check_entries(patch, usage, *entry_types(found.value, name, usage))
+        convert_arguments(patch, found, converter, unshared.in_wrapper)
         patch.retype(found.function, found.parameter.arg, replace(found.value, typed=True))

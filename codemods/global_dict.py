@@ -18,7 +18,12 @@ from numbafix.rewrite.containers.globals import (
     pass_as_argument,
     require_only_read,
 )
-from numbafix.rewrite.containers.typed_dicts import dict_converter, entry_types
+from numbafix.rewrite.containers.typed_dicts import (
+    check_entries,
+    dict_converter,
+    entry_types,
+    keeps_values,
+)
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -67,7 +72,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         yield Problem(
             found.reads[0],
             f"`{found.name}` is a dict defined outside the function, which Numba cannot use.",
-            "Read its values into constants, or pass it as an argument.",
+            "Pass it as an argument, or if it never changes, read its values into constants.",
             partial(convert, found),
         )
 
@@ -85,10 +90,11 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
         to_constants(patch, found, fields)
         return
     if not by_constant_keys:
-        dict_converter(patch, found.value, found.name, usage)  # declines what has no typed form
+        # This declines what has no typed form.
+        dict_converter(patch, found.value, found.name, usage, found.reads[:1])
     if change:
         pass_as_argument(patch, found, f"`{found.name}` may change at {place(change)}")
-    elif can_rebuild(project, found):
+    elif can_rebuild(project, found) and keeps_values(patch, found.value, found.name, found.reads):
         rebuild_inside(patch, found, found.value, usage)
     else:
         pass_as_argument(patch, found, "it is too costly to rebuild on every call")
@@ -123,6 +129,7 @@ def rebuild_inside(patch: Patch, found: PlainGlobal, mapping: DictOf, usage: Usa
     if key != mapping.key or (value != mapping.value and value != FLOAT):
         raise Decline(f"the entries of `{found.name}` differ in type")
     patch.title = f"Rebuild `{found.name}` inside the function, from a tuple of its items."
+    check_entries(patch, usage, key, value)
     same = value == mapping.value
     pairs = f"{'' if same else '(key, float(value)) for key, value in '}{found.name}.items()"
     items = freeze(patch, found, 1, "items", f"tuple({pairs})")

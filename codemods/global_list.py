@@ -8,6 +8,7 @@ from numbafix.analysis.containers.globals import (
     is_only_read_here,
     later_change,
     plain_globals,
+    whole_usage,
 )
 from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.modules import Module
@@ -15,9 +16,14 @@ from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import function_of
 from numbafix.analysis.types.algebra import nesting, number_dtype
 from numbafix.model import Severity
-from numbafix.rewrite.containers import list_idioms
-from numbafix.rewrite.containers.globals import freeze, pass_as_argument, require_only_read
-from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form
+from numbafix.rewrite.containers import helpers, list_idioms
+from numbafix.rewrite.containers.globals import (
+    freeze,
+    pass_as_argument,
+    rely_on_unchanged,
+    require_only_read,
+)
+from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form, keeping_values
 from numbafix.rewrite.containers.type_names import numpy_dtype
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import as_tuple
@@ -65,7 +71,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
             found.reads[0],
             f"`{found.name}` is a {found.value} defined outside the function, "
             "which Numba cannot use.",
-            "Make it an array or a tuple, or pass it as an argument.",
+            "Pass it as an argument, or if it never changes, make it an array or a tuple.",
             partial(convert, found),
         )
 
@@ -87,11 +93,14 @@ def convert(found: PlainGlobal, patch: Patch) -> None:
     if change := later_change(project, found, levels):
         pass_as_argument(patch, found, f"`{found.name}` may change at {place(change)}")
         return
+    form = keeping_values(patch, form, usage, found.reads[:1], found.name)
     value = tree.assigned_value(binding)
     frozen = str(form) if form.shape is Shape.ARRAY else "a tuple"
     if value and is_only_read_here(project, found, levels):
         patch.title = f"Make `{found.name}` {frozen}."
-        if isinstance(value, ast.List) and value.elts and (form.shape, levels) == (Shape.TYPED, 1):
+        rely_on_unchanged(patch, found, whole_usage(project, found, levels))
+        is_flat_tuple = levels == 1 and form.shape is not Shape.ARRAY
+        if isinstance(value, ast.List) and value.elts and is_flat_tuple:
             as_tuple(patch, value)
         else:
             patch.replace(value, frozen_form(patch, found, form, patch.item(value)))
@@ -115,8 +124,10 @@ def frozen_form(patch: Patch, found: PlainGlobal, form: ListForm, plain: str) ->
         )
     if form.levels == 1:
         return f"tuple({plain})"
+    if form.shape is Shape.RECORDS:
+        return f"tuple(map(tuple, {plain}))"
     dtype = number_dtype(form.item)
     if form.levels > 2 or dtype is None:
         raise Decline("its rows are not plain rows of numbers")
-    row = f"{patch.names.of('numpy.array', at)}(row, dtype={numpy_dtype(patch, dtype, at)})"
+    row = helpers.array(patch, "row", numpy_dtype(patch, dtype, at), at, checked=form.checked)
     return f"tuple({row} for row in {plain})"

@@ -6,6 +6,7 @@ from numbafix.analysis import tree
 from numbafix.analysis.containers.displays import first_items
 from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.cpu import cpu_nodes
+from numbafix.analysis.integers import is_small
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import has_fractions, nesting
@@ -85,6 +86,12 @@ def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:
         if isinstance(update, ast.AugAssign) and isinstance(update.op, ast.Add):
             value = store.value or update.value
         fractional = has_fractions(patch.project.type_of(value))
+        if (
+            store.value
+            and patch.project.type_of(value) == INT
+            and not is_small(patch.project, value)
+        ):
+            patch.replace(value, as_float(patch, store.value))
         slots[tree.literal(store.key)] = slots.get(tree.literal(store.key), False) or fractional
     if ... not in slots and not all(slots.values()):
         raise Decline("some of its places hold counts, which would turn into floats")

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from numbafix.analysis.containers.arguments import PlainArgument, plain_arguments
@@ -8,9 +9,9 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import nesting
 from numbafix.model import Severity
 from numbafix.rewrite.containers import list_idioms
-from numbafix.rewrite.containers.aliasing import require_unshared
+from numbafix.rewrite.containers.aliasing import Unshared, require_unshared
 from numbafix.rewrite.containers.conversions import convert_arguments, converts_at_birth
-from numbafix.rewrite.containers.converter import Converter
+from numbafix.rewrite.containers.converter import Check, Converter
 from numbafix.rewrite.containers.list_arguments import form_of_argument
 from numbafix.rewrite.containers.list_forms import Shape
 from numbafix.rewrite.containers.signatures import redeclare
@@ -91,7 +92,7 @@ def nested(project: Project, module: Module) -> Iterator[Problem]:
             yield Problem(
                 found.parameter,
                 f"{found.told('a list of lists')}, which Numba cannot take.",
-                "Pass an array, or a typed list if the rows differ in length.",
+                "Pass an array, or a typed list if the rows are ragged, and copy back changes.",
                 partial(convert, found),
                 severity=None if found.certain else Severity.WARNING,
             )
@@ -110,7 +111,7 @@ def flat(project: Project, module: Module) -> Iterator[Problem]:
             yield Problem(
                 found.parameter,
                 f"{found.told('a plain list')}, which Numba has deprecated.",
-                "Pass an array, or a typed list if it has to grow.",
+                "Pass an array, or a typed list if it has to grow, and copy back changes.",
                 partial(convert, found),
             )
 
@@ -129,12 +130,16 @@ def convert(found: PlainArgument, patch: Patch) -> None:
         partial(form.converted, patch),
         partial(form.written_back, patch, usage),
         partial(list_idioms.suits, project, form=form),
-        keeps_items=len(options(form.item)) == 1,
+        keeps_items=len(options(form.item)) == 1 and form.shape is not Shape.RECORDS,
     )
-    if not converts_at_birth(patch, found, converter):
-        require_unshared(patch, found, usage)
+    at_birth = converts_at_birth(patch, found, converter)
+    unshared = Unshared() if at_birth else require_unshared(patch, found, usage)
+
+    def checks(plain: str) -> list[Check]:
+        return unshared.checks(plain) + form.checks_for_write_back(patch, usage, plain)
+
     list_idioms.adapt(patch, usage, form)
     redeclare(patch, found.function, found.parameter, form.result)
-    convert_arguments(patch, found, converter)
+    convert_arguments(patch, found, replace(converter, checks=checks), unshared.in_wrapper)
     patch.title = f"Pass `{found.parameter.arg}` as {form}."
     patch.retype(found.function, found.parameter.arg, form.result)

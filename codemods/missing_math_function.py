@@ -8,7 +8,7 @@ from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import replace_operand
 from numbafix.rewrite.kernels import jitted_helper
@@ -109,5 +109,8 @@ def use_helper(call: ast.Call, name: str, patch: Patch) -> None:
         if isinstance(number, int) and number > 20:
             raise Decline("the factorial does not fit in 64 bits")
         if not isinstance(number, int):
-            patch.assume(f"`{ast.unparse(call.args[0])}` is at most 20, so that its factorial fits")
+            patch.rely_on(
+                f"`{ast.unparse(call.args[0])}` is at most 20, so that its factorial fits",
+                Basis.TESTABLE,
+            )
     patch.replace(call.func, jitted_helper(patch, f"_{name}", HELPERS[name], call))

@@ -8,11 +8,13 @@ from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
-from numbafix.analysis.types.algebra import is_known, kind_of
-from numbafix.model import Severity
+from numbafix.analysis.support import has_blas
+from numbafix.analysis.types.algebra import kind_of
+from numbafix.model import Basis, Severity
+from numbafix.rewrite.checks import check_not_wider
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.products import multiply_by_loops
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, options
 
@@ -39,19 +41,6 @@ EXAMPLE = Example(
     """,
 )
 
-INTEGER_DOT = '''
-def __NAME__(a, b):
-    """The same as a @ b, for vectors and matrices of integers."""
-    left, right = np.atleast_2d(a), np.atleast_2d(b.T).T
-    if left.shape[1] != right.shape[0]:
-        raise ValueError("shapes are not aligned")
-    out = np.zeros((left.shape[0], right.shape[1]), np.int64)
-    for i in range(left.shape[0]):
-        for k in range(left.shape[1]):
-            for j in range(right.shape[1]):
-                out[i, j] += left[i, k] * right[k, j]
-    return out.reshape(a.shape[:-1] + b.shape[1:])[()]
-'''
 NARROW = ("bool", "int8", "uint8", "int16", "uint16", "float32", "complex64")
 
 
@@ -112,20 +101,14 @@ def rewrite(node: ast.expr, sides: tuple[ast.expr, ...], results: set[str], patc
     result = results.pop()
     if result == "small integers":
         raise Decline("NumPy computes it in small integers, which overflow where Numba's do not")
-    for side in sides:
-        value = project.type_of(side)
-        if did_run(project, node) or not has_dtypes(project, side):
-            seen = " or ".join(dtypes(project, side))
-            confirmed = did_run(project, node) and is_known(value)
-            patch.assume(f"`{ast.unparse(side)}` always holds {seen}", confirmed=confirmed)
-    if result == "int64":
-        if any(
-            (getattr(o, "ndim", 0) or 0) > 2 for s in sides for o in options(project.type_of(s))
-        ):
-            raise Decline("it multiplies stacks of matrices")
-        helper = jitted_helper(patch, "_integer_dot", INTEGER_DOT, node)
-        patch.replace(node, f"{helper}({', '.join(map(patch.item, sides))})")
+    if result == "int64" or not has_blas(project):
+        multiply_by_loops(patch, node, sides)
         return
+    for side in (side for side in sides if not has_dtypes(project, side)):
+        seen = " or ".join(dtypes(project, side))
+        patch.rely_on(f"`{ast.unparse(side)}` always holds {seen}", Basis.ASSUMED)
+    if result in NARROW:
+        check_not_wider(patch, sides)
     for side in sides:
         if dtypes(project, side) != [result]:
             dtype = patch.names.of(f"numpy.{result}", side)

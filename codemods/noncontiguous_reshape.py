@@ -10,7 +10,7 @@ from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
 from numbafix.analysis.strides import is_strided, merges_a_transpose
 from numbafix.analysis.views import base_of, writes_through
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import call_numpy
 from numbafix.rewrite.patch import Patch
@@ -83,5 +83,5 @@ def rewrite(call: ast.Call, subject: ast.expr, patch: Patch) -> None:
             raise Decline(
                 "a copy would miss what is written to the array or through its view", write
             )
-        patch.assume("no caller writes to the array through the reshaped view")
+        patch.rely_on("no caller writes to the array through the reshaped view", Basis.ASSUMED)
     call_numpy(patch, subject, "ascontiguousarray")

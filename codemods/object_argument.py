@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.attributes import classes_of, code_behind
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
@@ -10,7 +11,8 @@ from numbafix.analysis.effects import effects, reachable
 from numbafix.analysis.modules import Module
 from numbafix.analysis.objects import ObjectArgument, object_arguments
 from numbafix.analysis.project import Project
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
+from numbafix.rewrite.attributes import stored_check
 from numbafix.rewrite.containers.fields import Field, can_split, pass_fields
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
@@ -87,8 +89,9 @@ def rewrite(found: ObjectArgument, patch: Patch) -> None:
                 f"several parameters cannot take the place of `{parameter.arg}`", parameter
             )
     require_settled(project, found, {str(field.key) for field in fields})
-    assume_readable(patch, found, usage, fields)
-    pass_fields(patch, whole, usage, attribute_read, wrapped=wrapped)
+    rely_on_presence(patch, found, usage, fields)
+    check = rely_on_stored(patch, found, [str(field.key) for field in fields], wrapped=wrapped)
+    pass_fields(patch, whole, usage, attribute_read, wrapped=wrapped, check=check)
     patch.title = f"Pass the attributes that it reads from `{whole.arg}`, one by one."
 
 
@@ -120,30 +123,47 @@ def require_settled(project: Project, found: ObjectArgument, names: set[str]) ->
                 raise Decline(f"an attribute `{node.attr}` is assigned during the call", node)
 
 
-def assume_readable(patch: Patch, found: ObjectArgument, usage: Usage, fields: list[Field]) -> None:
-    """Each attribute is now read exactly once, even where the function would have skipped it."""
+def rely_on_presence(
+    patch: Patch, found: ObjectArgument, usage: Usage, fields: list[Field]
+) -> None:
+    """Each attribute is now read, even where the function would have skipped it."""
     classes = patch.project.classes
     handed_on = all(always_runs(use.node) for use in usage.doing(Does.PASS))
     sure = {field.key for field in fields if handed_on and always_runs(field.node)}
     seen = patch.project.seen(found.function)
-    shown = dict(getattr(seen and seen.parameters.get(found.parameter.arg), "attributes", ()))
+    recorded = dict(getattr(seen and seen.parameters.get(found.parameter.arg), "attributes", ()))
     for name in dict.fromkeys(str(field.key) for field in fields):
-        read = f"`{found.parameter.arg}.{name}`"
-        members = (
-            member
-            for cls in found.classes
-            for hook in (name, "__getattr__", "__getattribute__")
-            for member in classes.member(cls, hook) + classes.overrides(cls, hook)
-        )
         given = found.complete and all(classes.always_has(cls, name) for cls in found.classes)
-        if any(map(is_computed, members)):
-            patch.assume(f"{read} can be computed once, before the call")
-        elif not given and name not in sure:
-            patch.assume(f"{read} always exists", confirmed=name in shown)
+        # The read raises by itself. That will do only with a sign that it does not raise at once.
+        basis = Basis.CHECKED if name in recorded else Basis.TESTABLE
+        claim = f"`{found.parameter.arg}.{name}` exists"
+        patch.rely_on(claim, Basis.SHOWN if given or name in sure else basis)
 
 
-def is_computed(member: ast.AST) -> bool:
-    """A property, or what may be another descriptor."""
-    declared = isinstance(tree.parent(member), ast.AnnAssign)
-    is_made = isinstance(tree.assigned_value(member), ast.Call) and not declared
-    return is_made or isinstance(member, ast.FunctionDef)
+def rely_on_stored(patch: Patch, found: ObjectArgument, names: list[str], *, wrapped: bool) -> str:
+    """Each is read only once. Returns the wrapper's check, where a class is out of sight."""
+    project, whole = patch.project, found.parameter
+    given = [site.argument(whole) for site in found.sites]
+    unseen = [value for value in given if value is None or classes_of(project, value) is None]
+    is_open = bool(unseen or project.hidden_callers(found.function))
+    known = [cls for value in given if value for cls in classes_of(project, value) or ()]
+    stored = []
+    for name in dict.fromkeys(names):
+        own = code_behind(project, [*found.classes, *known], name)
+        if own or (is_open and code_behind(project, None, name)):
+            claim = f"`{whole.arg}.{name}` can be computed once, before the call"
+            patch.rely_on(claim, Basis.TESTABLE if own and not is_open else Basis.ASSUMED)
+        else:
+            stored.append(name)
+    if not stored or not is_open:
+        return ""
+    if wrapped:
+        return stored_check(patch, whole.arg, stored, found.function.node)
+    for value in filter(None, unseen):
+        if tree.is_simple(value) and not hoisting_obstacle(project, value):
+            patch.before(
+                tree.statement_of(value), stored_check(patch, patch.text(value), stored, value)
+            )
+        else:
+            patch.rely_on(f"no attribute of `{ast.unparse(value)}` is a property", Basis.ASSUMED)
+    return ""

@@ -2,13 +2,14 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis.helpers import draws_unseeded, helper_uses, is_native, is_plain
+from numbafix.analysis.device.code import device_code
+from numbafix.analysis.helpers import helper_uses, is_native, is_plain
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.analysis.support import interpreter_needed
-from numbafix.analysis.views import may_change
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
+from numbafix.rewrite.compiling import check_arithmetic, require_unfrozen
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -43,20 +44,21 @@ EXAMPLE = Example(
 )
 
 
-@rule("plain-helper", "python", Severity.ERROR, [EXAMPLE])
+@rule("plain-helper", "python", Severity.ERROR, [EXAMPLE], whole_only=True)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code calls, or is handed, a function that is not compiled.
 
     A helper that only compiled code uses gets `@njit`. One that Python may call too gets
     `@register_jitable`, which leaves those calls exactly as they are. Compiling freezes globals, so
-    a helper that reads one that changes is declined.
+    a helper that reads one that changes is declined. It also gives integers 64 bits, so powers,
+    shifts and growing products that may be of integers get a check.
     """
     for use, helper in helper_uses(project, module):
         if is_plain(project, helper, use) and not interpreter_needed(project, helper):
             yield Problem(
                 use,
                 f"`{helper.name}` is a plain Python function, which compiled code cannot call.",
-                f"Compile `{helper.name}` too.",
+                f"Compile `{helper.name}` too, and pass it any global that changes.",
                 partial(rewrite, helper),
             )
 
@@ -67,13 +69,10 @@ def rewrite(helper: Function, patch: Patch) -> None:
         raise Decline(f"`{helper.name}` is a method, or has a decorator of its own", node)
     if node.args.kwarg or any(helper.all(ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom)):
         raise Decline(f"`{helper.name}` uses `**kwargs`, `global` or `import`", node)
-    for read in helper.all(ast.Name):
-        if may_change(project, read):
-            raise Decline(f"compiling would freeze `{read.id}`, which changes", read)
-    if draws_unseeded(project, helper):
-        patch.assume(
-            f"`{helper.name}` may draw from Numba's own generator, which Python cannot seed"
-        )
+    require_unfrozen(patch, helper)
+    on_gpu = device_code(project).bodies
+    callers = (function_of(site.call) for site in project.calls.to(helper))
+    check_arithmetic(patch, helper, can_raise=not any(caller in on_gpu for caller in callers))
     decorator = decorator_for(patch, helper)
     patch.title = f"Put `@{decorator.rpartition('.')[2]}` above `{helper.name}`."
     source = helper.module.source
@@ -92,5 +91,6 @@ def decorator_for(patch: Patch, helper: Function) -> str:
         return "numba.extending.register_jitable" if by_python else "numba.njit"
     # Only a dispatcher can call itself, or be passed from Python into compiled code.
     if project.is_public(helper.module, helper.name) or not all(map(project.is_compiled, outer)):
-        patch.assume(f"Python calls `{helper.name}` only with values that Numba treats alike")
+        claim = f"Python calls `{helper.name}` only with values that Numba treats alike"
+        patch.rely_on(claim, Basis.TESTABLE)
     return "numba.njit"

@@ -8,10 +8,11 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
+from numbafix.rewrite.checks import check_rank
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, written_arguments
-from numbafix.rewrite.reductions import REDUCTIONS, along_axis, assume_rank
+from numbafix.rewrite.reductions import REDUCTIONS, along_axis
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import ListOf
 
@@ -98,7 +99,9 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
         raise Decline("it reduces a list, which has to become an array first")
     jit = project.enclosing_jit(function_of(subject))
     if jit and jit.bare and not is_array(value):
-        patch.assume(f"`{ast.unparse(subject)}` is a NumPy array, not a pandas object")
+        patch.rely_on(
+            f"`{ast.unparse(subject)}` is a NumPy array, not a pandas object", Basis.TESTABLE
+        )
     rank, sorts = rank_of(value), call.name in ("sort", "argsort")
     in_place = call.name == "sort" and call.receiver is not None
     if in_place and (number is None or not is_statement_on_name(call)):
@@ -111,10 +114,10 @@ def rewrite(call: NumpyCall, patch: Patch) -> None:
         if keep:
             raise Decline("all of the array is reduced, so only its number of dimensions is kept")
         if number is not None:
-            assume_rank(patch, subject, 1)
+            check_rank(patch, subject, 1)
         patch.title = "Leave the option out."
         text = without(patch, call, axis, keepdims)
-    elif facts.takes_axis(call.name, project.target):
+    elif facts.takes_axis(call.name, project.target.oldest):
         text = without(patch, call, keepdims)
     else:
         text = along_axis(patch, call.name, subject, number, rank, ddof)

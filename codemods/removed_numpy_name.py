@@ -58,7 +58,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
     Aliases such as `np.int`, `np.float_` and `np.NaN` become what they stood for, in every file of
     a project that uses Numba. In a function that is not compiled, and may never run, it is a
-    warning. Code that tests the version or catches the error is left alone.
+    warning. Code that tests the version or catches the error is left alone. Where the target
+    includes a release that lacks the new name, as it may for `np.trapezoid`, the fix takes either.
     """
     for node, name in uses(project, module):
         removal = facts.removal(name, project.target)
@@ -107,6 +108,10 @@ def rewrite(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
     dotted = new.lstrip("-") if "." in new or new == "math" else f"builtins.{new}"
     if new == "numpy.isin":
         flattened(node, patch)
+    elif (added := facts.ADDED_TO_NUMPY.get(new)) and not added.include(
+        patch.project.target.oldest
+    ):
+        either_name(node, new, patch)
     elif isinstance(node, ast.Attribute):
         spelled = patch.names.of(dotted, node)
         if new.startswith("-"):
@@ -121,6 +126,19 @@ def rewrite(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
         patch.replace(node, f"{new.removeprefix('numpy.')} as {node.asname or node.name}")
     else:
         raise Decline("what replaces it cannot be imported from `numpy`", tree.parent(node))
+
+
+def either_name(node: ast.Attribute | ast.alias, new: str, patch: Patch) -> None:
+    """No one name works on all releases of the target."""
+    if isinstance(node, ast.alias):
+        raise Decline(
+            f"an older NumPy lacks `{new}`; --target-numpy names yours", tree.parent(node)
+        )
+    numpy, path = patch.names.of("numpy", tree.top_statement(node)), new.removeprefix("numpy.")
+    test = f'hasattr({numpy}, "{path.partition(".")[0]}")'
+    code = f"__NAME__ = {numpy}.{path} if {test} else {numpy}.{node.attr}"
+    patch.title = f"Take `{new}` where NumPy has it."
+    patch.replace(node, patch.names.define(f"_{path.rpartition('.')[2]}", code, node))
 
 
 def spell_out(node: ast.AST, template: str, patch: Patch) -> None:
@@ -139,5 +157,5 @@ def flattened(node: ast.AST, patch: Patch) -> None:
     if call is None or not call.args:
         raise Decline("`np.isin` keeps the shape of its first argument, which is not in sight")
     patch.replace(node, patch.names.of("numpy.isin", node))
-    if rank_of(patch.project.type_of(call.args[0])) != 1:
+    if rank_of(patch.project.proven.of(call.args[0])) != 1:
         patch.wrap(call, "", ".ravel()")

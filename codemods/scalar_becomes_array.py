@@ -10,7 +10,8 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.shapes import is_elementwise, shapes_in
 from numbafix.analysis.types.algebra import kind_of
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
+from numbafix.rewrite.checks import check_not_wider
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -49,7 +50,7 @@ Update = tuple[ast.Name, ast.expr]  # a read of the variable, and the value of i
 OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
-@rule("scalar-becomes-array", "python", Severity.ERROR, [EXAMPLE])
+@rule("scalar-becomes-array", "python", Severity.ERROR, [EXAMPLE], whole_only=True)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """A variable starts as a number, and a loop combines arrays with it.
 
@@ -135,9 +136,10 @@ def final_type(patch: Patch, start: ast.expr, found: list[Update]) -> tuple[str,
         raise Decline("the dtype and the dimensions of what is added are not known, or vary")
     if any(not isinstance(kind, Array) for kind in kinds - {UNKNOWN}):
         raise Decline("what is added is sometimes a number")
-    if UNKNOWN in kinds or did_run(project, start):
-        kind = Array(dtype, rank)
-        patch.assume(f"what is added is always a {kind}", confirmed=UNKNOWN not in kinds)
+    if UNKNOWN in kinds:
+        patch.rely_on(f"what is added is always a {Array(dtype, rank)}", Basis.ASSUMED)
+    if dtype not in ("float64", "complex128"):
+        check_not_wider(patch, [value for _, value in found])
     if (kind_of(dtype) or 0) > 1:
         return dtype, rank
     if dtype not in ("bool", "int64"):

@@ -65,6 +65,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 def convert(found: PlainArgument, patch: Patch) -> None:
     name, usage = found.parameter.arg, usage_of(patch.project, [found.parameter], 1)
-    convert_arguments(patch, found, set_converter(patch, item_of(found.value), name, usage))
+    converter = set_converter(patch, item_of(found.value), name, usage, found.all_arguments)
+    convert_arguments(patch, found, converter)
     patch.title = f"Pass `{name}` as the keys of a typed dict."
     patch.retype(found.function, name, UNKNOWN)

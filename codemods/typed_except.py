@@ -3,13 +3,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import did_run, typed_nodes
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.raising import caught_by, is_caught, raises
 from numbafix.analysis.scopes import function_of, module_of
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -89,11 +89,9 @@ def require_same_cases(patch: Patch, block: ast.Try, caught: list[str]) -> None:
             if source.only_compiled:
                 raise Decline("an array's element divides by zero without raising", source.node)
         elif source.only_in_python and not is_handled_elsewhere(project, source.exception):
-            patch.assume(
-                f"the block raises no {source.exception}", confirmed=did_run(project, block)
-            )
+            patch.rely_on(f"the block raises no {source.exception}", Basis.TESTABLE)
         elif not source.exception:
-            patch.assume(f"the block raises nothing but {' or '.join(caught)}")
+            patch.rely_on(f"the block raises nothing but {' or '.join(caught)}", Basis.TESTABLE)
         else:
             raise Decline(f"it would also catch {source.exception}", source.node)
 

@@ -11,6 +11,7 @@ from numbafix.analysis.numpy_calls import rank_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import kind_of, number_dtype
 from numbafix.model import Severity
+from numbafix.rewrite.checks import check_not_wider, check_rank
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
@@ -107,6 +108,8 @@ def reduce(call: ast.Call, ufunc: str, patch: Patch) -> None:
     rank = rank_of(patch.project.type_of(call.args[0]))
     if not rank:
         raise Decline("the rank of its array is not known", call.args[0])
+    if rank == 1 and not axis:
+        check_rank(patch, call.args[0], 1)
     rename(patch, call, REDUCTIONS[ufunc])
     if rank > 1 and not axis:  # The method goes along the first axis, the function over all.
         patch.edit_arguments(call, lambda arguments: [*arguments, "axis=0"])
@@ -142,6 +145,8 @@ def at(call: ast.Call, ufunc: str, patch: Patch) -> None:
     given = kind_of(number_dtype(patch.project.type_of(values)) or vector_dtype(patch, values))
     if held not in WIDE or given is None or given > (kind_of(held) or 0):
         raise Decline("its array is not known to hold the values without a cast", target)
+    if (kind_of(held) or 0) < 2:
+        check_not_wider(patch, [values])
     use_helper(patch, call, f"_{ufunc}_at", AT.format(ufunc=ufunc))
 
 

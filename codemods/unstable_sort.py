@@ -8,7 +8,7 @@ from numbafix.analysis.flow import expression_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import number_dtype
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch, inserting
@@ -88,7 +88,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 def rewrite(call: ast.Call, key: ast.expr, patch: Patch) -> None:
     if not may_give_numbers(patch.project, key):
         raise Decline("its keys are not numbers")
-    patch.assume("the order of ties matters, and each key is a real number other than NaN")
+    patch.rely_on(
+        "the order of ties matters, and each key is a real number other than NaN", Basis.TESTABLE
+    )
     patch.title = "Use a stable sort."
     helper = jitted_helper(patch, "_stable_sorted", STABLE_SORTED, call)
     if patch.project.called(call) == "builtins.sorted":

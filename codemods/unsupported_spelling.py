@@ -9,12 +9,15 @@ from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import NumpyCall, is_array, numpy_calls, rank_of
 from numbafix.analysis.project import Project
+from numbafix.analysis.support import has_blas
 from numbafix.analysis.types.algebra import is_integer, number_dtype
-from numbafix.model import Severity
+from numbafix.model import Basis, Severity
+from numbafix.rewrite.checks import check_rank
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import replace_operand
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.products import multiply_by_loops
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, options
 
@@ -125,6 +128,9 @@ def clip(call: NumpyCall, patch: Patch) -> None:
 
 
 def matmul(node: ast.Call, patch: Patch) -> None:
+    if not has_blas(patch.project):
+        multiply_by_loops(patch, node, node.args)
+        return
     replace_operand(patch, node, " @ ".join(map(patch.operand, node.args)))
 
 
@@ -164,7 +170,7 @@ def sliced(call: NumpyCall, patch: Patch) -> None:
     if not isinstance(axis, int) or axis < -1:
         raise Decline("`axis` is not a constant from -1 on")
     if not all(isinstance(o, Array) and o.dtype not in (None, "bool") for o in found):
-        patch.assume(f"`{ast.unparse(subject)}` is an array of numbers")
+        patch.rely_on(f"`{ast.unparse(subject)}` is an array of numbers", Basis.TESTABLE)
     start = f"{patch.operand(subject)}[{':, ' * axis if axis >= 0 else '..., '}"
     if call.name == "flip":
         patch.replace(call.node, f"{start}::-1]")
@@ -184,6 +190,8 @@ def by_indices(call: NumpyCall, patch: Patch) -> None:
         raise Decline("its argument would be computed twice; give that a name first")
     if call.name != "delete" and not is_integer(patch.project.type_of(amount)):
         raise Decline(f"`{ast.unparse(amount)}` is not known to be an integer", amount)
+    if axis < 0:
+        check_rank(patch, subject, rank)
     array, axis = patch.operand(subject), axis % rank
     function, arange = (patch.names.of(f"numpy.{n}", call.node) for n in (call.name, "arange"))
     indices = f"{function}({arange}({array}.shape[{axis}]), {patch.item(amount)})"

@@ -9,12 +9,13 @@ from numbafix.analysis.containers.dicts import (
     is_read_before_typed,
     outgrows_integers,
 )
+from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
-from numbafix.rewrite.containers.local_dicts import fit_values, known_types, settled_types
-from numbafix.rewrite.containers.typed_dicts import empty_dict
+from numbafix.rewrite.containers.local_dicts import fit_values, known_types
+from numbafix.rewrite.containers.typed_dicts import check_entries, empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -87,7 +88,6 @@ def fix(node: ast.expr, target: ast.Name, patch: Patch) -> None:
         types = known_types(patch.project, node)
         if types is None:
             raise Decline("the types of its keys and values are not known; --run would show them")
-        if settled_types(patch.project, node) is None:
-            patch.assume(f"`{target.id}` always maps {types[0]} to {types[1]}", confirmed=True)
+        check_entries(patch, usage_of(patch.project, [node], 1), *types)
         patch.replace(node, empty_dict(patch, *types, target.id, node))
         patch.title = f"Make `{target.id}` a typed dict."

@@ -149,6 +149,15 @@ REMOVED_FROM_NUMPY: dict[str, Removal] = {
     "numpy.NZERO": Removal(Releases("numpy", (2, 0)), None, "Write `-0.0`."),
 }
 
+# Replacements that the older releases lack.
+ADDED_TO_NUMPY = {
+    "numpy.trapezoid": Releases("numpy", since=(2, 0)),
+    **{
+        f"numpy.exceptions.{name}": Releases("numpy", since=(1, 25))
+        for name in ("AxisError", "ComplexWarning", "VisibleDeprecationWarning")
+    },
+}
+
 _CORE_MODULES = (
     "analysis bytecode caching callconv ccallback cgutils compiler config datamodel dispatcher "
     "errors funcdesc inline_closurecall ir ir_utils lowering pythonapi rewrites runtime serialize "

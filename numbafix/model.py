@@ -38,21 +38,52 @@ class Edit:
     text: str
 
 
+class Basis(StrEnum):
+    """Why a premise may be relied on, from the firmest ground to none. A run shows nothing."""
+
+    SHOWN = "shown"  # by the source
+    CHECKED = "checked"  # by the new code, which raises where it does not hold
+    TESTABLE = "testable"  # neither, but it is about the inputs that verification varies
+    ASSUMED = "assumed"
+
+
+class Premise(NamedTuple):
+    """Something that has to hold for a fix to keep the program's meaning."""
+
+    claim: str  # completes "Assumes that ..."
+    basis: Basis
+
+
 @dataclass(frozen=True)
 class Fix:
     """Edits, possibly of several files, that are applied together or not at all."""
 
     title: str
     edits: tuple[Edit, ...]
-    assumption: str | None = None  # completes "Assumes that ..."
-    confirmed: bool = False  # a run showed that the assumption holds
-    note: str | None = None  # a cost or consequence that the user should hear of
+    premises: tuple[Premise, ...] = ()
+    note: str | None = None  # a cost that the user should hear of; never a risk
     claims: frozenset[str] = frozenset()  # two fixes with a common claim never share a pass
     retyped: tuple[tuple[FunctionKey, str, Type], ...] = ()  # parameters, and their new types
+    dict_makers: frozenset[FunctionKey] = frozenset()  # see `Observations`
+
+    def relies_on(self, *bases: Basis) -> str | None:
+        return " and ".join(claim for claim, basis in self.premises if basis in bases) or None
+
+    @property
+    def assumption(self) -> str | None:
+        return self.relies_on(Basis.TESTABLE, Basis.ASSUMED)
 
     @property
     def safe(self) -> bool:
-        return self.assumption is None or self.confirmed
+        return self.assumption is None
+
+    @property
+    def testable(self) -> bool:
+        """Whether verification can put all that it assumes to the test."""
+        return self.relies_on(Basis.ASSUMED) is None
+
+
+Identity = tuple[str, str, FunctionKey | None]
 
 
 @dataclass(frozen=True)
@@ -72,6 +103,11 @@ class Finding:
     function: FunctionKey | None = None  # the function that it concerns
     fix: Fix | None = None
     declined: str | None = None  # why there is no fix, where the rule usually has one
+
+    @property
+    def identity(self) -> Identity:
+        """Names a fix across runs of the engine, in which its lines move."""
+        return self.rule, self.path, self.function
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

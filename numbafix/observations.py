@@ -39,5 +39,7 @@ class Observations:
     compiled: frozenset[FunctionKey] = frozenset()  # natively, for all the recorded types
     rejections: tuple[Rejection, ...] = ()  # lines hold only for the texts that were compiled
     interpreted: frozenset[FunctionKey] = frozenset()  # bare `@jit`s that no fix made compile
+    # Functions that a fix made compile, and whose callers were written for Python's own dicts.
+    dict_makers: frozenset[FunctionKey] = frozenset()
     failure: str | None = None  # why the command did not succeed
     notes: tuple[str, ...] = ()  # bounds that were hit, and the like

@@ -27,6 +27,7 @@ class Stage(IntEnum):
     STRUCTURE = auto()  # moves code, or swaps one kind of container for another
     MAIN = auto()
     RETYPED = auto()  # needs the types that list and dict arguments end up with
+    RESULTS = auto()  # needs the types that the finished functions return
     FALLBACK = auto()  # gives up on compiling a function
     UNEXPLAINED = auto()  # the compiler's refusals that no other finding accounts for
 
@@ -61,6 +62,7 @@ class Example:
         self.after = self.after and dedent(self.after).lstrip("\n")
 
 
+_RESHAPING = ("lists", "dicts", "methods")  # Their fixes change how data is held or passed.
 Check = Callable[[Project, Module], Iterable[Problem]]
 
 
@@ -75,6 +77,7 @@ class Rule:
     check: Check
     stage: Stage = Stage.MAIN
     everywhere: bool = False  # also run on files that have nothing to do with Numba
+    whole_only: bool = False  # its fix is of no use, or misleads, unless the function then compiles
 
 
 def rule(
@@ -85,14 +88,15 @@ def rule(
     *,
     stage: Stage = Stage.MAIN,
     everywhere: bool = False,
+    whole_only: bool = False,
 ) -> Callable[[Check], Rule]:
     """Make a rule of a documented function that yields the problems of one module."""
 
     def make(check: Check) -> Rule:
         summary, _, explanation = (inspect.getdoc(check) or "").partition("\n")
-        return Rule(
-            name, family, severity, summary, explanation.strip(), examples, check, stage, everywhere
-        )
+        reshapes = whole_only or family in _RESHAPING
+        texts = summary, explanation.strip()
+        return Rule(name, family, severity, *texts, examples, check, stage, everywhere, reshapes)
 
     return make
 

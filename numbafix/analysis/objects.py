@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from numbafix.analysis import tree
+from numbafix.analysis.attributes import NAMESPACES
 from numbafix.analysis.caching import remembered
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.certainty import is_typed
@@ -17,7 +18,6 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, Scope
 from numbafix.values import options
 
-_NAMESPACES = ("types.SimpleNamespace", "argparse.Namespace")
 _INERT = ("builtins.object", "abc.ABC", "dataclasses.dataclass")
 _TEACHING = frozenset({"typeof_impl", "_numba_type_", "jitclass", "register_model"})
 
@@ -53,8 +53,8 @@ def _object(
     classes = list({cls: None for value in given for cls in _classes_of(project, value) if cls})
     plain = [cls.qualname for cls in classes if _is_plain(project, cls)]
     made = (project.called(sole_value(value) or value) for value in given)
-    kinds = plain + [name for name in made if name in _NAMESPACES]
-    if refused in _NAMESPACES:
+    kinds = plain + [name for name in made if name in NAMESPACES]
+    if refused in NAMESPACES:
         kinds.append(refused)
     elif refused and (named := _classes_named(project, refused)):
         kinds, classes = [named[0].qualname], list(dict.fromkeys(classes + named))

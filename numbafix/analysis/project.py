@@ -14,7 +14,9 @@ from numbafix.analysis.imports import ImportGraph, location_of
 from numbafix.analysis.jit import Jit, Jits, Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.names import Names
+from numbafix.analysis.rebindings import Rebindings
 from numbafix.analysis.scopes import Function, function_of
+from numbafix.analysis.types.algebra import is_known
 from numbafix.analysis.types.inference import Inference
 from numbafix.model import Finding
 from numbafix.observations import Observations, Seen
@@ -46,7 +48,9 @@ class Project:
         self.jits = Jits(self.names)
         self.classes = Classes(self.names, self.graph)
         self.calls = Calls(self.names, self.graph, self.jits, self.classes)
+        self.rebindings = Rebindings(self.names, self.graph)
         self.types = Inference(self)
+        self.proven = Inference(self, strict=True)
         self.findings: list[Finding] = []  # of earlier stages, ignored ones included
         self.answers: dict[object, Any] = {}  # of `caching.remembered`, so that they go with it
         self._jit: dict[Function, Jit | None] = {}
@@ -63,6 +67,10 @@ class Project:
 
     def type_of(self, node: ast.AST) -> Type:
         return self.types.of(node)
+
+    def is_proven(self, node: ast.AST) -> bool:
+        """Whether the source leaves no room for another type than `type_of` gives."""
+        return is_known(self.proven.of(node))
 
     def seen(self, function: Function) -> Seen | None:
         return self.observations.functions.get(function.key)

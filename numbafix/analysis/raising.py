@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from numbafix.analysis import tree
 from numbafix.analysis.flow import reaching
-from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import Function, function_of, scope_of
+from numbafix.analysis.project import Project, place
+from numbafix.analysis.scopes import Function, function_of, module_of, scope_of
 from numbafix.values import Array, DictOf, options
 
 _SILENT = frozenset(
@@ -18,7 +18,7 @@ _SILENT = frozenset(
     numpy.sqrt numpy.exp numpy.log numpy.sin numpy.cos numpy.sum""".split()
 )
 _DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
-_CATCHING = ("suppress", "raises", "assertRaises")
+_PASSING_ON = ("builtins.open", "numpy.errstate", "warnings.catch_warnings")  # context managers
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,6 @@ class Raise:
     exception: str  # a class's last name; empty where it is not known
     only_in_python: bool = False  # compiled code goes on, with a NaN or with what is in memory
     only_compiled: bool = False
-
-    @property
-    def either_way(self) -> bool:
-        return not self.only_in_python and not self.only_compiled
 
 
 def raises(
@@ -78,30 +74,37 @@ def is_caught(exception: str, caught: list[str]) -> bool:
     return bool({exception, *family} & set(caught))
 
 
-def handler_awaiting(project: Project, node: ast.AST, exception: str) -> ast.AST | None:
-    """A `try` or `with`, here or in any caller in sight, after which this exception is survived."""
-    exception = exception or "ValueError"  # what NumPy and the builtins mostly raise
+def survival(project: Project, node: ast.AST, exception: str) -> str | None:
+    """Why the program may go on after this exception from `node`; None if it ends there."""
     pending, searched = [node], set()
     for inner in pending:
+        if module_of(inner).path.endswith(".ipynb"):
+            return "a notebook goes on after an error"
         for child, holder in tree.lineage(inner):
-            if _handles(holder, exception) and child in vars(holder)["body"]:
-                return holder
+            if isinstance(holder, ast.Lambda):
+                return f"the lambda at {place(holder)} is called out of sight"
+            if _handles(project, holder, exception) and child in vars(holder)["body"]:
+                return f"the error is handled at {place(holder)}"
         if (function := function_of(inner)) and function not in searched:
             searched.add(function)
+            if project.hidden_callers(function) or _has_own_decorator(project, function):
+                return f"the callers of `{function.name}` are out of sight"
             pending += (site.call for site in project.calls.to(function))
     return None
 
 
-def _handles(block: ast.AST, exception: str) -> bool:
-    if isinstance(block, ast.Try):
+def _has_own_decorator(project: Project, function: Function) -> bool:
+    """Such as a `retry`, or `atexit.register`."""
+    others = (d for d in function.node.decorator_list if not project.jits.meaning(d))
+    return any(_last_name(decorator) not in ("staticmethod", "classmethod") for decorator in others)
+
+
+def _handles(project: Project, block: ast.AST, exception: str) -> bool:
+    if isinstance(block, ast.Try | ast.TryStar):
         caught = [name for handler in block.handlers for name in caught_by(handler)]
-        return bool(block.finalbody) or is_caught(exception, caught)
+        return bool(block.finalbody) or not exception or is_caught(exception, caught)
     contexts = (item.context_expr for item in block.items) if isinstance(block, ast.With) else ()
-    return any(
-        _last_name(call.func) in _CATCHING and is_caught(exception, [*map(_last_name, call.args)])
-        for call in contexts
-        if isinstance(call, ast.Call)
-    )
+    return any(project.called(context) not in _PASSING_ON for context in contexts)
 
 
 def _last_name(node: ast.expr) -> str:
@@ -119,6 +122,8 @@ def _of_call(project: Project, call: ast.Call, active: tuple[Function, ...]) -> 
         if name not in _SILENT:
             yield Raise(call, "ValueError", only_in_python=True)
             yield Raise(call, "OverflowError", only_in_python=True)
+    elif name in ("builtins.min", "builtins.max") and call.args[1:]:
+        return
     elif name not in _SILENT and getattr(call.func, "attr", "") not in ("append", "copy"):
         yield Raise(call, "")
 

@@ -13,7 +13,9 @@ class Explanation(NamedTuple):
 
 
 _OUTSIDE = "Do this outside the compiled function and pass the result in, or write it as a loop."
-_ONE_TYPE = "Give it one type, dtype and number of dimensions on every path, or use a second name."
+_ONE_TYPE = "Use a second name, or give it the wider of the two types on every path."
+_COPY = "That is a copy, so copy back what the function changes."
+_FREEZES = "That freezes the globals that it reads, and gives its integers 64 bits."
 _SUPPORTED = "Look it up in Numba's lists of supported Python and NumPy features."
 
 # Each pattern's groups fill its two sentences. The first that matches anywhere wins, so the causes
@@ -22,7 +24,7 @@ _KNOWN = [
     (
         r"Untyped global name '(\w+)': Cannot determine Numba type of <class 'function'>",
         "`{0}` is a plain Python function, which compiled code cannot call.",
-        "Compile `{0}` too if it is yours; else call it outside, or in a `with objmode` block.",
+        "Call `{0}` outside or in a `with objmode` block, or compile it too. " + _FREEZES,
     ),
     (
         r"Untyped global name '(\w+)': Cannot determine Numba type of <class '([\w.]+)'>",
@@ -32,7 +34,7 @@ _KNOWN = [
     (
         r"Untyped global name '(\w+)': (.+)",
         "Compiled code cannot use the global `{0}`: {1}.",
-        "Make it a number, a tuple or an array, or pass it as an argument.",
+        "Pass it as an argument. If it never changes, a number, a tuple or an array will do too.",
     ),
     (
         r"NameError: name '(\w+)' is not defined",
@@ -52,7 +54,8 @@ _KNOWN = [
     (
         r"Unknown attribute '(\w+)' of type (.+)",
         "In compiled code, {1} has no `.{0}`.",
-        "Use the NumPy function of that name if there is one, or do this outside the function.",
+        "Do this outside the function, or use the NumPy function of that name if it does the same:"
+        " `np.sort` and `np.resize`, for instance, return a copy.",
     ),
     (
         r"Cannot unify (.+?) and (.+) for '([A-Za-z_]\w*)",
@@ -72,7 +75,7 @@ _KNOWN = [
     (
         r"can't unbox heterogeneous (list|set): (.+) != (.+)",
         "A {0} that is passed in mixes {1} and {2}.",
-        "Pass an array, or a tuple if the items differ in kind.",
+        "Pass a tuple, in which each item keeps its type. An array gives all items one type.",
     ),
     (
         r"Cannot infer the type of variable '(\w+)",
@@ -82,12 +85,12 @@ _KNOWN = [
     (
         r"No matching definition for argument type\(s\) (.+)",
         "The function is called with ({0}), which none of its signatures allows.",
-        "Convert the arguments, add a signature, or leave the signatures out.",
+        "Add a signature for these types, or leave the signatures out. A cast may lose digits.",
     ),
     (
         r"No conversion from (.+?) to (.+?) for '\$",
         "The function returns {0}, where its signature says {1}.",
-        "Correct the signature, or convert the result.",
+        "Correct the signature. A cast of the result may lose digits.",
     ),
     (
         r"getitem\(((?:Tuple|LiteralList)\(.+\)), u?int\d+\)",
@@ -117,12 +120,13 @@ _KNOWN = [
     (
         r">>> (?:static_)?[gs]etitem\((.+)\)",
         "Numba cannot index with these types: {0}.",
-        "Index with integers, slices or arrays of integers; convert a float with `int`.",
+        "Index with integers, slices or arrays of integers. For a float that should be whole, use"
+        " `round`: `int` turns 2.999 into 2.",
     ),
     (
         r">>> (\w+)\((.*)\)",
         "Numba has no `{0}` for ({1}).",
-        "Convert the arguments to arrays or numbers of one dtype, or write it as a loop.",
+        "Convert the arguments to arrays or numbers of their widest dtype, or write a loop.",
     ),
     (
         r"[Uu]nsupported opcode \((\w+)\)",
@@ -131,15 +135,23 @@ _KNOWN = [
     ),
 ]
 _ARGUMENTS = {
-    "pandas.": "Pass `.to_numpy()`, or the columns that the function needs.",
-    "scipy.": "Pass the arrays inside it, such as `data`, `indices` and `indptr` of a CSR matrix.",
-    "xarray.": "Pass its `.values`.",
-    "numpy.Masked": "Pass its `.data` and its `.mask` separately.",
-    "numpy.": "Give the array a numeric dtype.",
-    "dict": "Pass its values as separate arguments, or use `numba.typed.Dict`.",
-    "list": "Pass an array, or a `numba.typed.List` of items of one type.",
-    "function": "Compile the function that is passed.",
-    "": "Pass the numbers and arrays inside it instead, or make its class a `jitclass`.",
+    "pandas.": "Keep what pandas computes outside the function, and pass in its results and"
+    " arrays. On `.to_numpy()` the same code means something else: pandas skips NaN in `sum`,"
+    " `mean`, `min` and `max`, uses `ddof=1` in `std` and `var`, and indexes and aligns by label.",
+    "scipy.": "Pass the arrays inside it, such as `data`, `indices` and `indptr` of `.tocsr()`, and"
+    " loop over those. On an array, `*` is not the matrix product that it is on a sparse matrix.",
+    "xarray.": "Keep what xarray computes outside the function, and pass in arrays. On `.values`,"
+    " reductions no longer skip NaN, and axes match by position instead of by name.",
+    "numpy.Masked": "Pass its `.data` and `np.ma.getmaskarray(...)`, and skip the masked items"
+    " yourself: `.data` still holds them.",
+    "numpy.": "Give the array a numeric dtype that holds all of its values, or split it by column.",
+    "dict": "Pass its values as separate arguments, or use `numba.typed.Dict`, which casts every"
+    f" value to one type. {_COPY}",
+    "list": f"Pass a `numba.typed.List` of items of one type. {_COPY} On an array, `+`, `*`, `==`"
+    " and slices mean something else.",
+    "function": f"Compile the function that is passed. {_FREEZES}",
+    "": "Pass the numbers and arrays inside it instead, and return those that the function"
+    " assigns; or make its class a `jitclass`.",
 }
 _SPELLINGS = [
     (r"<iv=.*?>|readonly |unaligned |reflected ", ""),

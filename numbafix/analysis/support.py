@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from numbafix import facts
 from numbafix.analysis.caching import remembered
+from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import reachable
 from numbafix.analysis.extensions import extended
 from numbafix.analysis.flow import sole_value
@@ -42,6 +43,23 @@ def interpreter_needed(project: Project, function: Function) -> str | None:
     if jit is None or jit.runs is Runs.OBJECT_MODE:
         return next(_needs(project, function), None)
     return None
+
+
+@remembered
+def has_blas(project: Project) -> bool:
+    """Numba takes it from SciPy. Code that imports SciPy, or compiles `@` already, has that."""
+    if project.target.has_scipy is not None:
+        return project.target.has_scipy
+    for module in project.modules.values():
+        products = (n for n in cpu_nodes(project, module, ast.BinOp) if type(n.op) is ast.MatMult)
+        calls = (project.called(call) or "" for call in cpu_nodes(project, module, ast.Call))
+        if "scipy" in module.words or any(products) or any(map(needs_blas, calls)):
+            return True
+    return False
+
+
+def needs_blas(name: str) -> bool:
+    return name in ("numpy.dot", "numpy.vdot") or name.startswith("numpy.linalg.")
 
 
 def _has_no_fixed_length(node: ast.expr) -> bool:

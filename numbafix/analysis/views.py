@@ -7,8 +7,9 @@ from numbafix.analysis import tree
 from numbafix.analysis.containers.usage import mentions_of
 from numbafix.analysis.effects import MUTATING_METHODS, has_effects
 from numbafix.analysis.flow import reads_of
+from numbafix.analysis.names import Namespace
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import function_of, variable_of
+from numbafix.analysis.scopes import function_of, scope_of, variable_of
 from numbafix.analysis.types.algebra import number_dtype
 
 _VIEWS = frozenset(
@@ -44,26 +45,58 @@ def writes_through(
         yield from writes_through(project, alias, seen)
 
 
-def may_change(project: Project, read: ast.Name) -> bool:
-    """Whether this reads data from outside its function that is rebound or written to."""
+def may_change(project: Project, read: ast.Name | ast.Attribute) -> bool:
+    """Whether this reads something from outside its function that is rebound or written to."""
     variable = variable_of(read)
-    if variable is None or variable.scope.owner is function_of(read):
+    if variable and variable.scope.owner is function_of(read):
         return False
-    bindings = [origin for origin in project.names.origins(read) if isinstance(origin, ast.Name)]
-    if len(bindings) > 1 or any(map(tree.loops_around, bindings)):
+    origins = project.names.origins(read)
+    if isinstance(read, ast.Attribute):
+        if not origins:  # a module's attribute that only other code defines
+            return any(isinstance(o, Namespace) for o in project.names.origins(read.value))
+        modules = project.modules.values() if isinstance(origins[0], str) else ()
+        stores = (n for m in modules for n in m.mentions(read.attr) if tree.is_target(n))
+        if any(project.names.origins(store) == origins for store in stores):
+            return True
+    own = [origin for origin in origins if isinstance(origin, ast.AST)]
+    if len(own) > 1 or any(map(project.rebindings.of, own)):
         return True
-    return any(_is_changed(project, binding) for binding in bindings)
+    names = (binding for binding in own if isinstance(binding, ast.Name))
+    return any(is_set_again(binding) or _is_changed(project, binding) for binding in names)
 
 
-def _is_changed(project: Project, binding: ast.Name) -> bool:
-    is_number = number_dtype(project.type_of(binding)) is not None
-    for mention in mentions_of(project, binding):
-        if isinstance(mention, ast.Attribute) and tree.is_target(mention):
-            return True
-        writes = () if is_number or mention is binding else writes_through(project, mention)
-        if any(not isinstance(write, ast.Return) for write in writes):
-            return True
-    return False
+def is_set_again(binding: ast.AST) -> bool:
+    """Whether one assignment may run twice: in a loop, or in a function that says `global`."""
+    variable = variable_of(binding)
+    elsewhere = variable is not None and variable.scope.owner is not scope_of(binding).owner
+    return elsewhere or bool(tree.loops_around(binding))
+
+
+def is_written_to(project: Project, node: ast.expr) -> bool:
+    return any(not isinstance(write, ast.Return) for write in writes_through(project, node))
+
+
+def _is_changed(project: Project, binding: ast.Name, depth: int = 0) -> bool:
+    if number_dtype(project.type_of(binding)) is not None:
+        return False
+    if any(m is not binding and is_written_to(project, m) for m in mentions_of(project, binding)):
+        return True
+    value = tree.assigned_value(binding)
+    return value is not None and shares_changing_data(project, value, depth + 1)
+
+
+def shares_changing_data(project: Project, value: ast.expr, depth: int = 0) -> bool:
+    """Whether the value is, holds or is a view of an array that is changed under another name."""
+    match value:
+        case ast.Tuple(elts=parts) | ast.List(elts=parts) | ast.Dict(values=parts):
+            return any(shares_changing_data(project, part, depth) for part in parts)
+        case ast.Call(func=callee, args=arguments, keywords=keywords):
+            if tree.last_name(callee) not in (*_VIEWS, "dict"):
+                return False
+            given = [*arguments, *(k.value for k in keywords), getattr(callee, "value", callee)]
+            return any(shares_changing_data(project, part, depth) for part in given)
+    origins = project.names.origins(base_of(value)) if depth < 4 else []
+    return any(isinstance(o, ast.Name) and _is_changed(project, o, depth) for o in origins)
 
 
 def _is_written(project: Project, node: ast.expr, holder: ast.AST) -> bool:

@@ -50,7 +50,8 @@ class Batch:
                     globals={},
                     result=UNKNOWN,
                 )
-        return replace(observations, functions=functions, rejections=())
+        makers = observations.dict_makers.union(*(fix.dict_makers for fix in self._fixes))
+        return replace(observations, functions=functions, rejections=(), dict_makers=makers)
 
     def _new_edits(self, fix: Fix) -> list[Edit]:
         return [edit for edit in fix.edits if edit not in self.edits.get(edit.path, ())]

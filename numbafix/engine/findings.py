@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from numbafix import facts
+from numbafix.analysis.containers.results import plain_dict_makers
 from numbafix.analysis.modules import Module, UnparsableError
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_made_by, function_of, module_of
@@ -69,7 +70,11 @@ def _with_fix(finding: Finding, problem: Problem, project: Project) -> Finding:
     patch = Patch(project)
     try:
         problem.rewrite(patch)
-        return replace(finding, fix=patch.fix(problem.remedy))
+        fix, function = patch.fix(problem.remedy), _function_of(problem)
+        if function and finding.severity is Severity.ERROR and project.enclosing_jit(function):
+            makers = frozenset(maker.key for maker in plain_dict_makers(project, function))
+            fix = replace(fix, dict_makers=makers)
+        return replace(finding, fix=fix)
     except Decline as reason:
         return replace(finding, declined=str(reason))
     except RecursionError:

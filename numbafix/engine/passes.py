@@ -1,17 +1,18 @@
 """A check is one pass of the rules. A fix repeats them until nothing more changes."""
 
 import gc
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.focus import Focus, focus_after_edit
 from numbafix.analysis.project import Project
 from numbafix.engine.batch import Batch
 from numbafix.engine.findings import run_rule, unreadable
+from numbafix.engine.halves import Half, explained, stranded
 from numbafix.engine.trees import Trees
-from numbafix.model import UNREADABLE, Finding, FunctionKey
+from numbafix.model import UNREADABLE, Finding, FunctionKey, Identity, Severity
 from numbafix.observations import Observations
 from numbafix.options import Options
 from numbafix.rule import Rule, Stage, all_rules
@@ -135,7 +136,35 @@ class Engine:
         only: Collection[str] | None = None,
         accept: Accept | None = None,
     ) -> Outcome:
-        """`accept` chooses among the fixes, in place of the test that a fix is safe."""
+        """As `advance`, but leaving no function half fixed."""
+        accepts, withheld = accept or self._is_safe, dict[Identity, Half]()
+
+        def is_wanted(finding: Finding, texts: Mapping[str, str]) -> bool:
+            return finding.identity not in withheld and accepts(finding, texts)
+
+        while True:
+            outcome = self.advance(texts, observations, only, is_wanted)
+            if not (halves := self.halves(outcome.texts, outcome.applied, outcome.remaining)):
+                remaining = [explained(finding, withheld) for finding in outcome.remaining]
+                return replace(outcome, remaining=remaining)
+            withheld |= halves
+
+    def halves(
+        self, texts: Mapping[str, str], applied: Iterable[Finding], remaining: Iterable[Finding]
+    ) -> dict[Identity, Half]:
+        """The applied fixes that these errors leave of no use."""
+        rules = {rule.name for rule in self._rules if rule.whole_only}
+        errors = (finding for finding in remaining if finding.severity is Severity.ERROR)
+        return stranded(self.project(texts), (f for f in applied if f.rule in rules), errors)
+
+    def advance(
+        self,
+        texts: Mapping[str, str],
+        observations: Observations | None = None,
+        only: Collection[str] | None = None,
+        accept: Accept | None = None,
+    ) -> Outcome:
+        """Apply fixes until none is left. `accept` chooses in place of the test for safety."""
         texts, observations = dict(texts), observations or Observations()
         applied: list[Finding] = []
         for _ in range(_MAX_PASSES):

@@ -9,6 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 from pygls.workspace import PositionCodec
 
+from numbafix.engine import Accept
 from numbafix.lsp import diagnostics
 from numbafix.lsp.buffers import Buffer
 from numbafix.lsp.checks import Checks
@@ -140,24 +141,29 @@ class Analyst:
 
     def _new_texts(self, view: View, data: Mapping[str, Any]) -> Mapping[str, str]:
         if data["do"] == "all":
-            return _fixed(
-                view, lambda finding: bool(finding.fix and _stands_alone(view, finding.fix))
-            )
+            accept = _accepting(view, lambda f: bool(f.fix and _stands_alone(view, f.fix)))
+            return view.folder.engine.fix(view.texts, only={view.path}, accept=accept).texts
         chosen = next(
             (f for f in self._checks.with_fixes(view) if _key(f) == data["finding"]), None
         )
         if chosen and data["do"] == "ignore" and (text := _suppressed(view, chosen)):
             return {view.path: text}
         if chosen and chosen.fix and data["do"] == "fix":
-            return _fixed(view, lambda finding: finding == chosen)
+            # Without the copy, the callers of a function that now compiles would get a typed dict.
+            accept = _accepting(view, lambda f: f == chosen or _follows_from(f, chosen))
+            return view.folder.engine.advance(view.texts, only={view.path}, accept=accept).texts
         raise JsonRpcContentModified("This fix no longer applies.")
 
 
-def _fixed(view: View, wanted: Callable[[Finding], bool]) -> Mapping[str, str]:
+def _follows_from(finding: Finding, chosen: Finding) -> bool:
+    return finding.rule == "escaping-container" and bool(chosen.fix and chosen.fix.dict_makers)
+
+
+def _accepting(view: View, wanted: Callable[[Finding], bool]) -> Accept:
     def accept(finding: Finding, texts: Mapping[str, str]) -> bool:
         return bool(finding.fix and wanted(finding) and not view.obstacle(finding.fix, texts))
 
-    return view.folder.engine.fix(view.texts, only={view.path}, accept=accept).texts
+    return accept
 
 
 def _suppressed(view: View, finding: Finding) -> str | None:
@@ -184,7 +190,7 @@ def _quick_fix(
 
 
 def _title(fix: Fix) -> str:
-    if fix.safe or not fix.assumption:
+    if not fix.assumption:
         return _bare(fix.title)
     return f"{_bare(fix.title)} (assumes that {_bare(fix.assumption)})"
 

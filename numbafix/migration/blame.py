@@ -9,12 +9,6 @@ from functools import cached_property, lru_cache
 from numbafix.model import Finding, Fix, FunctionKey, apply_edits
 
 MODULE = "<module>"
-Identity = tuple[str, str, FunctionKey | None]
-
-
-def identity(finding: Finding) -> Identity:
-    """Names a fix across runs of the engine, in which its lines move."""
-    return finding.rule, finding.path, finding.function
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from numbafix.migration.attempt import FALLBACK_RULE, Attempt, results_of
-from numbafix.migration.blame import Identity, Step, identity
+from numbafix.migration.blame import Step
+from numbafix.migration.blockers import Blocker, uncovered
 from numbafix.migration.job import Job
-from numbafix.model import Finding, Fix, FunctionKey
+from numbafix.model import Basis, Finding, Fix, FunctionKey, Identity
 from numbafix.observations import Observations
 from numbafix.report.results import Results
 from numbafix.workspace.journal import ChangedOnDiskError, Journal
@@ -35,14 +36,46 @@ class Fixer:
     runs: Runs | None = None
     consent: Consent | None = None  # asked about each fix that would otherwise apply
     writing: bool = True
-    on_trial: bool = False  # Fixes with an assumption apply too, for the verifier to judge.
+    on_trial: bool = False  # Fixes with a testable assumption apply too, for the verifier to judge.
     withheld: dict[Identity, str] = field(default_factory=dict)
+    blockers: list[Blocker] = field(default_factory=list)
 
     def fix(self) -> Results:
         return results_of(self.job, self.attempt())
 
     def attempt(self) -> Attempt:
         """Start from the files as they are, and apply all that is not withheld."""
+        while True:
+            attempt = self._rounds()
+            if not self._withhold_halves(attempt) and not self._withhold_failed_checks(attempt):
+                hidden = uncovered(self.blockers, attempt.remaining, attempt.texts)
+                return replace(attempt, remaining=[*attempt.remaining, *hidden])
+
+    def _withhold_halves(self, attempt: Attempt) -> bool:
+        applied = (step.finding for step in attempt.steps)
+        # A fix that the user turned down leaves the choice of the others to the user too.
+        stuck = (f for f in attempt.remaining if f.declined or not self._may_apply(f.fix))
+        halves = self.job.engine.halves(attempt.texts, applied, stuck)
+        for identity, half in halves.items():
+            self.withheld[identity] = half.reason
+            text = attempt.texts[half.blocker.path]
+            self.blockers.append(Blocker(half.blocker, text, frozenset([identity])))
+        return bool(halves)
+
+    def _withhold_failed_checks(self, attempt: Attempt) -> bool:
+        """A check in compiled code fails only under Numba, with a message that its fix wrote."""
+        failure = attempt.observations.failure or ""
+        message = failure.rpartition("Error: ")[2]
+        checking = (step for step in attempt.steps if step.fix.relies_on(Basis.CHECKED))
+        failed = [s for s in checking if any(f'"{message}"' in edit.text for edit in s.fix.edits)]
+        for step in failed if message else ():
+            self.withheld[step.finding.identity] = f"its check fails in the run: {failure}"
+        return bool(message and failed)
+
+    def _may_apply(self, fix: Fix | None) -> bool:
+        return fix is not None and (self.stands_alone(fix) or (self.on_trial and fix.testable))
+
+    def _rounds(self) -> Attempt:
         texts = self.job.project.texts
         if self.runs is None:
             return self._advance(Attempt(texts, Observations()))
@@ -58,7 +91,11 @@ class Fixer:
                 following = self._harmless_advance(replace(start, observations=knowing), self.runs)
             if following.texts == current.texts:
                 break
-            observed = replace(self.runs.observed(following.texts), interpreted=given_up)
+            observed = replace(
+                self.runs.observed(following.texts),
+                interpreted=given_up,
+                dict_makers=frozenset().union(*(step.fix.dict_makers for step in following.steps)),
+            )
             current = replace(following, observations=observed)
         else:
             found = self.job.engine.check(current.texts, current.observations, self.job.only)
@@ -81,7 +118,7 @@ class Fixer:
             if failure(current) or not (cause := failure(following)):
                 return following
             new_steps = following.steps[len(current.steps) :]
-            order = list(dict.fromkeys(identity(step.finding) for step in new_steps))
+            order = list(dict.fromkeys(step.finding.identity for step in new_steps))
             working, failing = 0, len(order)
             while failing - working > 1:
                 middle = (working + failing) // 2
@@ -97,9 +134,7 @@ class Fixer:
 
         def accept(finding: Finding, texts: Mapping[str, str]) -> bool:
             fix = finding.fix
-            if not fix or identity(finding) in barred:
-                return False
-            if not (self.on_trial or self.stands_alone(fix)):
+            if not fix or not self._may_apply(fix) or finding.identity in barred:
                 return False
             if self.job.project.obstacle(fix, texts, writing=self.writing):
                 return False
@@ -107,7 +142,9 @@ class Fixer:
             return self.consent is None or self.consent(finding, texts)
 
         self.job.progress("Rewriting")
-        outcome = self.job.engine.fix(current.texts, current.observations, self.job.only, accept)
+        outcome = self.job.engine.advance(
+            current.texts, current.observations, self.job.only, accept
+        )
         steps = [*current.steps, *(accepted[finding] for finding in outcome.applied)]
         remaining = [self._explained(finding, outcome.texts) for finding in outcome.remaining]
         return replace(current, texts=outcome.texts, steps=steps, remaining=remaining)
@@ -115,7 +152,7 @@ class Fixer:
     def _explained(self, finding: Finding, texts: Mapping[str, str]) -> Finding:
         if not finding.fix:
             return finding
-        reason = self.withheld.get(identity(finding))
+        reason = self.withheld.get(finding.identity)
         reason = reason or self.job.project.obstacle(finding.fix, texts, writing=self.writing)
         return replace(finding, declined=reason) if reason else finding
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
 from numbafix.migration.attempt import Attempt, results_of
-from numbafix.migration.blame import Identity, Step, identity, suspects
+from numbafix.migration.blame import Step, suspects
+from numbafix.migration.blockers import Blocker
 from numbafix.migration.fixing import Fixer
 from numbafix.migration.runs import Runs
-from numbafix.model import Finding, Severity
+from numbafix.model import Finding, Identity, Severity
 from numbafix.report.results import Results, Withheld
 from numbafix.verify import FunctionVerdict, Report, Settings, Verdict
 
@@ -22,8 +22,7 @@ class _Objection:
     steps: Sequence[Step]
     reason: str
     verdict: FunctionVerdict | None
-    blocker: Finding | None = None  # an error that is still there with these fixes
-    blocker_text: str = ""  # of the file in which `blocker` was found
+    is_blocked: bool = False  # by an error that is still there with these fixes
 
 
 def fix_verified(
@@ -40,10 +39,9 @@ def fix_verified(
         upheld += objections
         for objection in objections:
             for step in objection.steps:
-                fixer.withheld.setdefault(identity(step.finding), objection.reason)
-    attempt = replace(attempt, remaining=[*attempt.remaining, *_uncovered(upheld, attempt)])
+                fixer.withheld.setdefault(step.finding.identity, objection.reason)
     withheld = [
-        Withheld(each.verdict, [step.finding for step in each.steps], each.blocker is not None)
+        Withheld(each.verdict, [step.finding for step in each.steps], each.is_blocked)
         for each in upheld
         if each.verdict
     ]
@@ -66,13 +64,13 @@ def _objections(
         blamed = suspects(verdict.key, attempt.steps) if verdict else attempt.steps
         assuming = [step for step in blamed if not fixer.stands_alone(step.fix)]
         steps = assuming or ([] if tolerated else blamed)
-        if not (new := {identity(step.finding) for step in steps} - dropped):
+        if not (new := {step.finding.identity for step in steps} - dropped):
             continue
         dropped |= new
         if verdict and (blocker := _blocker(verdict, attempt)):
             reason = f"even with this fix, `{verdict.key.qualname}` does not compile. "
-            text = attempt.texts[blocker.path]
-            yield _Objection(steps, reason + blocker.message, verdict, blocker, text)
+            fixer.blockers.append(Blocker(blocker, attempt.texts[blocker.path], frozenset(new)))
+            yield _Objection(steps, reason + blocker.message, verdict, is_blocked=True)
         else:
             where = f" in `{verdict.key.qualname}`" if verdict else ""
             cause = verdict.reason if verdict else report.reason
@@ -88,30 +86,3 @@ def _blocker(verdict: FunctionVerdict, attempt: Attempt) -> Finding | None:
     errors = [f for f in attempt.remaining if f.severity is Severity.ERROR] if places else []
     at_the_place = (f for f in errors if (f.path, f.line) in places)
     return next(at_the_place, None) or next((f for f in errors if f.function == verdict.key), None)
-
-
-def _uncovered(upheld: Sequence[_Objection], final: Attempt) -> Iterator[Finding]:
-    """Errors that Numba reached only with a fix that is now withheld, in the final text."""
-    reported = set(map(identity, final.remaining))
-    for objection in upheld:
-        blocker = objection.blocker
-        waiting = any(identity(step.finding) in reported for step in objection.steps)
-        if not blocker or not waiting or identity(blocker) in reported:
-            continue
-        shift = _shift(objection.blocker_text, final.texts[blocker.path], blocker.line)
-        if shift is not None:
-            reported.add(identity(blocker))
-            yield replace(
-                blocker,
-                line=blocker.line + shift,
-                end_line=blocker.end_line + shift,
-                message=f"{blocker.message}\nNumba gets this far once the withheld fix is made.",
-                fix=None,
-            )
-
-
-def _shift(old: str, new: str, line: int) -> int | None:
-    """How far a line of `old` has moved in `new`. None if it is not there."""
-    matcher = SequenceMatcher(None, old.split("\n"), new.split("\n"))
-    blocks = matcher.get_matching_blocks()
-    return next((to - start for start, to, size in blocks if start < line <= start + size), None)

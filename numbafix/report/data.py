@@ -74,7 +74,13 @@ def _finding(spans: Spans, finding: Finding) -> Json:
 
 
 def _fix(fix: Fix) -> Json:
-    return {"title": fix.title, "safe": fix.safe, "assumption": fix.assumption, "note": fix.note}
+    return {
+        "title": fix.title,
+        "safe": fix.safe,
+        "assumption": fix.assumption,
+        "premises": [premise._asdict() for premise in fix.premises],
+        "note": fix.note,
+    }
 
 
 def _applied(results: Results, finding: Finding, fix: Fix) -> Json:

@@ -136,7 +136,7 @@ def _next_steps(results: Results, commands: NextCommands) -> Iterator[str]:
     safe = sum(fix.safe for fix in offered)
     if safe and commands.preview:
         yield f"Preview {counted(safe, 'fix', 'fixes')}: {commands.preview}"
-    if (assuming := len(offered) - safe) and commands.verified_fix:
+    if (assuming := sum(fix.testable for fix in offered) - safe) and commands.verified_fix:
         fixes = counted(assuming, "fix that rests", "fixes that rest")
         yield f"Test and apply {fixes} on an assumption: {commands.verified_fix}"
     by_hand = any(finding.fix is None for finding in results.findings)

@@ -116,7 +116,8 @@ def _finding(results: Results, finding: Finding) -> Iterator[str]:
     if not finding.fix or finding.declined:
         yield from indented(advice(finding), "  ")
     else:
-        kind = "Fix" if finding.fix.safe else "Fix, with --verify or --unsafe-fixes"
+        flags = "--verify or --unsafe-fixes" if finding.fix.testable else "--unsafe-fixes"
+        kind = "Fix" if finding.fix.safe else f"Fix, with {flags}"
         yield f"  {style(kind + ':', fg='green')} {printable(finding.fix.title)}"
         yield from indented(caveats(finding.fix), "  ")
 

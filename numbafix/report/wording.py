@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from numbafix.model import Finding, Fix
+from numbafix.model import Basis, Finding, Fix
 from numbafix.report.results import Results, is_verified
 
 if TYPE_CHECKING:
@@ -46,8 +46,9 @@ def caveats(fix: Fix) -> list[str]:
     """What the user should know before taking a fix."""
     lines = []
     if fix.assumption:
-        confirmed = " The run confirmed it." if fix.confirmed else ""
-        lines.append(f"Assumes that {clause(fix.assumption)}{confirmed}")
+        lines.append(f"Assumes that {clause(fix.assumption)}")
+    if checked := fix.relies_on(Basis.CHECKED):
+        lines.append(f"The new code raises unless {clause(checked)}")
     if fix.note:
         lines.append(sentence(fix.note))
     return lines

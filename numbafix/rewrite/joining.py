@@ -4,6 +4,7 @@ import ast
 
 from numbafix.analysis import tree
 from numbafix.analysis.numpy_calls import NumpyCall
+from numbafix.model import Basis
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
@@ -12,7 +13,7 @@ _JOIN = '''
 def __NAME__(parts):
     """The same as np.{name}, for a list of arrays."""
     if len(parts) == 0:
-        raise ValueError("need at least one array to concatenate")
+        raise ValueError("need at least one array to concatenate"){check}
     first = {first}
     total = 0
     for part in parts:
@@ -28,16 +29,17 @@ def __NAME__(parts):
 '''
 _STACK = '''
 def __NAME__(parts):
-    """The same as np.stack, for a list of arrays."""
+    """The same as np.{name}, for a list of arrays."""
     if len(parts) == 0:
-        raise ValueError("need at least one array to stack")
+        raise ValueError("need at least one array to stack"){check}
     out = np.empty((len(parts),) + parts[0].shape, parts[0].dtype)
     for i, part in enumerate(parts):
         if part.shape != parts[0].shape:
             raise ValueError("all input arrays must have the same shape")
         out[i] = part
-    return out
+    return out{suffix}
 '''
+_FLAT = '\n    assert parts[0].ndim == 1, "the parts must have one dimension"'
 
 
 def join_list(patch: Patch, call: NumpyCall, parts: ast.expr, rank: int | None) -> None:
@@ -45,19 +47,18 @@ def join_list(patch: Patch, call: NumpyCall, parts: ast.expr, rank: int | None) 
     axis = call.argument(1, "axis")
     if len(call.given) > (2 if axis and tree.literal(axis) == 0 else 1):
         raise Decline("a list can be joined only along the first axis, with no other options")
-    name, suffix = "vstack" if call.name == "row_stack" else call.name, ""
-    if name == "column_stack" and rank == 1:
-        name, suffix = "stack", ".T.copy()"
-    elif name == "vstack" and rank:
-        name = "stack" if rank == 1 else "concatenate"
-    elif name == "hstack" and rank == 1:
-        name = "concatenate"
-    elif name == "hstack" and rank is None:
-        patch.assume("the parts have one dimension")
-        name = "concatenate"
-    if name not in ("stack", "vstack", "concatenate"):
+    name = "vstack" if call.name == "row_stack" else call.name
+    suffix, check = "", ""
+    if (name, rank) in (("column_stack", 1), ("hstack", 1), ("hstack", None)):
+        patch.rely_on("the parts have one dimension", Basis.CHECKED if rank else Basis.TESTABLE)
+        suffix, check = ".T.copy()" if name == "column_stack" else "", _FLAT
+    elif name not in ("stack", "vstack", "concatenate"):
         raise Decline("a list can be joined only along the first axis")
-    view = "np.atleast_2d({})" if name == "vstack" else "{}"
-    join = _JOIN.format(name=name, first=view.format("parts[0]"), part=view.format("part"))
-    helper = jitted_helper(patch, f"_{name}", _STACK if name == "stack" else join, call.node)
-    patch.replace(call.node, f"{helper}({patch.item(parts)}){suffix}")
+    if name in ("stack", "column_stack"):
+        template = _STACK.format(name=name, check=check, suffix=suffix)
+    else:
+        view = "np.atleast_2d({})" if name == "vstack" else "{}"
+        parts_as = {"first": view.format("parts[0]"), "part": view.format("part")}
+        template = _JOIN.format(name=name, check=check, **parts_as)
+    helper = jitted_helper(patch, f"_{name}", template, call.node)
+    patch.replace(call.node, f"{helper}({patch.item(parts)})")

@@ -10,7 +10,7 @@ from numbafix.analysis import tree
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, module_of
-from numbafix.model import Edit, Fix, FunctionKey, apply_edits
+from numbafix.model import Basis, Edit, Fix, FunctionKey, Premise, apply_edits
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.imports.spent import removals_of_unused
@@ -38,7 +38,7 @@ class Patch:
         self._changed: list[ast.stmt] = []
         self._defined: dict[tuple[Module, str], tuple[ast.stmt, list[Edit]]] = {}
         self._taken_along: list[Edit] = []
-        self._assumptions: dict[str, bool] = {}
+        self._premises: list[Premise] = []
         self._notes: list[str] = []
         self._retyped: list[tuple[FunctionKey, str, Type]] = []
 
@@ -111,6 +111,12 @@ class Patch:
         code = layout.fitted(code, statement.col_offset)
         self.splice(module_of(statement), start, start, self.render(code, statement))
 
+    def before_once(self, statement: ast.stmt, code: str) -> None:
+        """The same, unless this patch has put that code there already."""
+        self.before(statement, code)
+        if self._edits[-1] in self._edits[:-1]:
+            self._edits.pop()
+
     def after(self, statement: ast.stmt, code: str) -> None:
         module = module_of(statement)
         _, end = self._line_span(statement, statement)
@@ -178,9 +184,9 @@ class Patch:
                 raise Decline("two of its edits would overlap")
         self._edits.append(Edit(module.path, start, end, text))
 
-    def assume(self, assumption: str, *, confirmed: bool = False) -> None:
-        """Make the fix unsafe, unless a run has confirmed the assumption."""
-        self._assumptions[assumption] = confirmed and self._assumptions.get(assumption, True)
+    def rely_on(self, claim: str, basis: Basis) -> None:
+        """State a premise. The engine decides by its basis whether the fix applies."""
+        self._premises.append(Premise(claim, basis))
 
     def claim(self, node: ast.AST) -> None:
         """Keep any other fix that claims this node for a later pass, when it can see this one."""
@@ -205,8 +211,7 @@ class Patch:
         return Fix(
             self.title or remedy,
             tuple(edits),
-            " and ".join(self._assumptions) or None,
-            confirmed=bool(self._assumptions) and all(self._assumptions.values()),
+            tuple(dict.fromkeys(self._premises)),
             note=" ".join(dict.fromkeys(self._notes)) or None,
             claims=frozenset(self.names.claims),
             retyped=tuple(self._retyped),

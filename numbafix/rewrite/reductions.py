@@ -7,8 +7,8 @@ loop, beyond what the reduction of one lane does.
 
 import ast
 
-from numbafix.analysis.scopes import function_of
 from numbafix.rewrite import layout
+from numbafix.rewrite.checks import check_rank
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.patch import Patch
@@ -86,8 +86,8 @@ def along_axis(
     if rank and not -rank <= axis < rank:
         raise Decline(f"the array has no axis {axis}")
     if rank and axis not in (0, -1) and axis % rank in (0, rank - 1):
-        assume_rank(patch, subject, rank)  # the two ends have the fastest loops
-        axis = 0 if axis % rank == 0 else -1
+        check_rank(patch, subject, rank)
+        axis = 0 if axis % rank == 0 else -1  # the two ends have the fastest loops
     options = f"axis={axis}{', ddof=ddof' if ddof else ''}"
     lines = [
         f'"""The same as np.{name}(a, {options}), which Numba does not compile."""',
@@ -99,13 +99,6 @@ def along_axis(
     wanted = f"_{name.rpartition('.')[2]}_along_{where}{'_with_ddof' if ddof else ''}"
     helper = jitted_helper(patch, wanted, code, subject)
     return f"{helper}({', '.join(patch.item(given) for given in (subject, ddof) if given)})"
-
-
-def assume_rank(patch: Patch, subject: ast.expr, rank: int) -> None:
-    """For a rewrite that holds only for this rank, which one run may be all that shows."""
-    function = function_of(subject)
-    if function and patch.project.seen(function):
-        patch.assume(f"`{ast.unparse(subject)}` is always a {rank}-D array", confirmed=True)
 
 
 def _body(name: str, axis: int, *, ddof: bool) -> list[str]:

@@ -5,6 +5,7 @@ import ast
 from numbafix.analysis import tree
 from numbafix.analysis.numpy_calls import rank_of
 from numbafix.analysis.types.algebra import is_integer
+from numbafix.rewrite.checks import check_rank
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 
@@ -22,6 +23,7 @@ def require_rank(patch: Patch, node: ast.expr, ranks: tuple[int, ...]) -> int:
     if rank is None or rank not in ranks:
         wanted = " or ".join(f"{n}-D" for n in ranks)
         raise Decline(f"`{ast.unparse(node)}` is not known to be a {wanted} array", node)
+    check_rank(patch, node, rank)
     return rank
 
 

@@ -340,7 +340,7 @@ DECLINED = {
     "64 bits": (TOTAL, "print(total([[2**63, 1]]))"),
     "needed as an integer": (
         "def f(edges, out):\n    for e in edges:\n        out[e[0]] += e[1]",
-        "f([[0, 0.5]], np.zeros(1))",
+        "f([[0, 0.5], [0, 1]], np.zeros(1))",
     ),
     "used as a whole": ("def f(rows):\n    return len(rows + rows)", "print(f([[1], [2]]))"),
     "treats a global as a constant": ("def f():\n    SEEN[0] = 1", "SEEN = [0]\nf()"),
@@ -389,8 +389,8 @@ def test_conversion_stays_off_the_hot_path(caller):
 def test_frames_are_stacked_if_there_are_any():
     kernel = "def f(a):\n    return np.array([a * k for k in range(2)])"
     program = with_kernel(kernel, "print(f(np.ones((1, 2))).tolist())")
-    assert_declined(program, "never empty")
-    assert_fixed(program, unsafe_fixes=True)
+    text = assert_fixed(program)["main.py"]
+    assert "an empty list" in run(text.replace("range(2)", "range(0)"), compiled=True).error
 
 
 def test_conversion_on_a_hot_path_is_said():

@@ -117,6 +117,44 @@ FIXED = {
         "@njit  # hot\ndef f(self, x):\n    # keep it\n    self.last = x + 1\n    return self.last",
         "print(t.f(3.0), t.last)",
     ),
+    "fails after it rebinds": (
+        """
+        def reset(self):
+            self.level, self.count = 2**60 + 1, 0
+
+        @njit
+        def pour(self, x):
+            self.count += 1
+            self.level = 1 / x
+
+        @njit
+        def f(self, xs):
+            for x in xs:
+                self.pour(x)
+        """,
+        """
+        for xs in [(0, 2), (4, 0), (5, 8)]:
+            t.reset()
+            try:
+                t.f(xs)
+            except ArithmeticError:
+                print("failed")
+            print([t.level, t.count])
+        """,
+    ),
+    "leaves an integer alone": (
+        """
+        def reset(self):
+            self.level = 2
+
+        @njit
+        def f(self, x):
+            if x > 0:
+                self.level = x / 2  # halved
+            return x
+        """,
+        "t.reset()\nprint(t.f(-1.0), t.level, t.f(4.0), t.level)",
+    ),
     "checks before it rebinds": (
         """
         @njit
@@ -161,14 +199,26 @@ DECLINED = {
         "@njit\ndef f(self, new):\n    if new:\n        self.mean = 1.0\n    return self.mean",
         "",
     ),
-    "needs the attributes that `f` rebound": (
-        "@njit\ndef f(self, x):\n    self.level += 1\n    return 1 / x",
-        "def go():\n    t.f(0)\ntry:\n    go()\nexcept ArithmeticError:\n    print(t.level)",
+    "nothing needs `self.name` after `f` fails": (
+        "@njit\ndef f(self, x):\n    self.name = 'a'\n    return 1 / x",
+        "def go():\n    t.f(0)\ntry:\n    go()\nexcept ArithmeticError:\n    print(t.name)",
     ),
-    "come back as an equal float": (
-        "def reset(self):\n    self.level = 0\n\n"
-        "@njit\ndef f(self, x):\n    if x > 0:\n        self.level = x / 2",
-        "t.reset()\nt.f(-1.0)\nprint(t.level)",
+    "is a descriptor": (
+        "n = property(lambda self: self.log.pop())\n\n@njit\ndef f(self):\n    return self.n",
+        "",
+    ),
+    "changes what it may depend on": (
+        "@property\ndef n(self):\n    return len(self.log)\n\n"
+        "@njit\ndef f(self):\n    self.log.append(1.0)\n    return self.n",
+        "",
+    ),
+    "with an effect, so every read counts": (
+        "@njit\ndef f(self):\n    return self.clock.tick + self.clock.tick",
+        "class Clock:\n    @property\n    def tick(self):\n        return np.random.rand()",
+    ),
+    "compiling would freeze `SCALE`": (
+        "def g(self):\n    return SCALE\n\n@njit\ndef f(self):\n    return self.g()",
+        "t.f()\nSCALE = 4",
     ),
     "evaluated in another order": (
         "def g(self, a, b):\n    return a - b\n\n"
@@ -191,11 +241,10 @@ def test_declined(reason):
     assert_declined(tank(*DECLINED[reason]), reason)
 
 
-@pytest.mark.parametrize(
-    "reason", ["needs the attributes that `f` rebound", "come back as an equal float"]
-)
-def test_assumption_is_one_that_matters(reason):
-    program = tank(*DECLINED[reason])
+def test_assumption_is_one_that_matters():
+    program = tank(*DECLINED["nothing needs `self.name` after `f` fails"]).replace(
+        "t = Tank()", "t = Tank()\nt.name = 'b'"
+    )
     forced = run(fix(program, unsafe_fixes=True).texts, compiled=True)
     assert not forced.error
     assert forced.output != run(program, compiled=False).output
@@ -205,15 +254,29 @@ def test_assumption_is_one_that_matters(reason):
     ("body", "caught"),
     [("self.level += 1\n    return 1 / x", "KeyError"), ("self.level += 1 / x", "Exception")],
 )
-def test_failure_that_cannot_show_a_lost_attribute_needs_no_assumption(body, caught):
+def test_failure_that_cannot_show_a_lost_attribute_needs_no_cell(body, caught):
     caller = f"try:\n    t.f(0)\nexcept {caught}:\n    print(t.level)"
-    assert not fix(tank(f"@njit\ndef f(self, x):\n    {body}", caller)).remaining
+    outcome = fix(tank(f"@njit\ndef f(self, x):\n    {body}", caller))
+    assert not outcome.remaining
+    assert "finally" not in outcome.texts["main.py"]
 
 
-def test_library_is_told_what_a_failure_leaves():
+def test_a_library_keeps_its_state_for_callers_out_of_sight():
     method = "@njit\ndef f(self, x):\n    self.level += 1\n    return 1 / x"
-    [finding] = fix({"lib/__init__.py": tank(method, "")}).applied
-    assert "fails midway" in finding.fix.note
+    user = "from lib import t\ntry:\n    t.f(0)\nexcept Exception:\n    print(t.level)"
+    library = fix({"lib/__init__.py": tank(method, "")}).texts
+    assert not run({**library, "main.py": user}, compiled=True).fault("2.0\n")
+
+
+def test_a_property_of_a_class_out_of_sight_is_turned_away():
+    library = fix({"lib/__init__.py": tank("@njit\ndef f(self):\n    return self.clock.tick", "")})
+    user = "from lib import t\nclass Clock:\n    tick = VALUE\nt.clock = Clock()\nprint(t.f())"
+
+    def used(value):
+        return run({**library.texts, "main.py": user.replace("VALUE", value)}, compiled=True)
+
+    assert not used("1").fault("1\n")
+    assert "Clock.tick is a property" in used("property(id)").error
 
 
 def test_result_that_is_an_attribute_is_returned_once():

@@ -1,4 +1,4 @@
-"""A loop does not stretch an axis that turns out to have length 1, so no fix may count on luck."""
+"""An axis may turn out to have length 1. A loop stretches it, or the fix does not count on luck."""
 
 from textwrap import dedent, indent
 
@@ -6,7 +6,8 @@ import programs
 import pytest
 from kernels import assert_fixed, needs_compiler, run, with_header
 
-SCALE = "out[i] = rows[i] * w"
+STORE = "out[i] = rows[i] * w"
+SCALE = "out[i, 0] = np.sum(rows[i] * w)"
 WINDOW = "out[i, 0] = np.sum(w[i : i + 3] * rows[i])"
 ARRAYS = "np.ones((2, 3)), np.ones(3), np.zeros((2, 3))"
 
@@ -24,7 +25,7 @@ def fixed(text):
 
 
 PROVEN = {
-    "numbers": program(SCALE),
+    "numbers": program(STORE),
     "one name for the length": program(
         SCALE,
         """
@@ -43,7 +44,7 @@ PROVEN = {
         run(np.arange(8.0).reshape(2, 4), rng.uniform(0, 1, size=4))
         """,
     ),
-    "a length that is never 1": program("out[i] = np.array([1.0, w[0]])", "KERNELS = [kernel]"),
+    "a length that is never 1": program("out[i] = np.array([1.0, 2.0])", "KERNELS = [kernel]"),
     "a guard keeps a window inside": program(f"if i + 3 <= len(w):\n    {WINDOW}"),
     "a window reaches back": program(
         "if i < 1 or i >= len(w) - 1:\n    return\nout[i] = w[i - 1 : i + 2]"
@@ -104,7 +105,9 @@ DECLINED = {
         run(np.ones((2, 1)), np.ones(3))
         """,
     ),
-    "has an array of length 1": program("if i + 1 <= len(w):\n    out[i] = w[i : i + 1]"),
+    "has an array of length 1": program(
+        "if i + 1 <= len(w):\n    out[i, 0] = np.sum(w[i : i + 1] * rows[i])"
+    ),
     "length 2 for `cross`": program(
         "out[i] = np.cross(rows[i], w)",
         "kernel[1, 2](np.ones((2, 2)), np.ones(3), np.zeros((2, 3)), True)",
@@ -133,7 +136,7 @@ def test_a_test_of_a_counter_switches_nothing_off():
 
 def test_a_launch_measures_a_slice_that_all_threads_share():
     host = "def run(a, b):\n    kernel[1, 2](a, b, a, True)"
-    text = fixed(program("out[i] = w[: len(rows)]", host))
+    text = fixed(program("out[i, 0] = np.sum(w[: len(rows)] * rows[i])", host))
     assert "assert min(a.shape[0], b.shape[0]) == a.shape[1]," in text
 
 
@@ -170,3 +173,46 @@ def test_a_launch_that_would_broadcast_fails_loudly():
     assert not run(text.replace("[3]", "[1]"), compiled=False).error
     error = run(rewritten.replace("[3]", "[1]"), compiled=False).error
     assert error == "AssertionError: kernel needs equal lengths"
+
+
+@needs_compiler
+@pytest.mark.parametrize(
+    "body", [STORE, "out[i] += np.sqrt(w) - rows[i, -1:]", "out[i, 1:] = w[:1]"]
+)
+def test_an_assignment_broadcasts_what_turns_out_to_have_length_one(body):
+    host = """
+    for n, m in [(3, 3), (3, 1), (1, 3), (1, 1)]:
+        out = np.zeros((2, 3))
+        kernel[1, 2](rng.random((2, n)), rng.random(m), out, True)
+        print(out)
+    """
+    assert "assert" not in assert_fixed(program(body, host)).texts["main.py"]
+
+
+SHIFT = "out[i, 1:] = rows[i, :-1] + 1"
+
+
+@needs_compiler
+@pytest.mark.parametrize(
+    "passed", ["held['a'], w, held['b']", "same(table), w, table", "box.a, w, box.b"]
+)
+def test_arguments_that_are_spelled_differently_may_still_overlap(passed):
+    host = f"""
+    import types
+    def same(array):
+        return array
+    table, w = cuda.to_device(rng.random((2, 4))), np.ones(1)
+    held, box = dict(a=table, b=table), types.SimpleNamespace(a=table, b=table)
+    kernel[1, 2]({passed}, True)
+    print(table.copy_to_host())
+    """
+    assert_fixed(program(SHIFT, host))
+
+
+def test_arguments_from_two_allocations_need_no_buffer():
+    host = "def run(rows):\n    kernel[1, 2](rows, np.ones(1), np.empty_like(rows), True)"
+    assert "device_array" not in fixed(program(SHIFT, host))
+
+
+def test_a_launch_out_of_sight_may_pass_arrays_that_overlap():
+    programs.assert_declined(program(SHIFT, "KERNELS = [kernel]"), "arrays that overlap")

@@ -196,8 +196,8 @@ def test_a_notebook_is_checked_across_cells_and_fixed_in_one(editor):
 
 
 def test_a_ranged_change_of_a_cell_is_applied_to_its_text(editor):
-    uri, head = "vscode-notebook-cell:/n.ipynb#0", "# \f \U0001f600 old\r\n"
-    book = {"uri": uri_of("n.ipynb"), "notebookType": "jupyter-notebook", "version": 1}
+    uri, head = "vscode-notebook-cell:/ranged.ipynb#0", "# \f \U0001f600 old\r\n"
+    book = {"uri": uri_of("ranged.ipynb"), "notebookType": "jupyter-notebook", "version": 1}
     editor.tell(
         "notebookDocument/didOpen",
         notebookDocument=book | {"cells": [{"kind": 2, "document": uri}]},
@@ -214,7 +214,6 @@ def test_a_ranged_change_of_a_cell_is_applied_to_its_text(editor):
         notebookDocument={"uri": book["uri"], "version": 2},
         change={"cells": {"textContent": content}},
     )
-    editor.told(PUBLISH, uri=uri, version=2)
     [fix] = editor.edits(preferred(editor.actions(uri))).values()
     new_head = head.replace("old", "new")
     assert editor.edited(new_head + BROKEN, fix).replace("\r", "") == new_head[:-2] + "\n" + FIXED

@@ -56,6 +56,8 @@ def claims(target):
         said["exists", name] = removal is None
         if removal and removal.replacement:
             said["exists", removal.replacement.lstrip("-")] = True
+    for name, releases in facts.ADDED_TO_NUMPY.items():
+        said["exists", name] = releases.include(target)
     for old, new in facts.MOVED_IN_NUMBA.items():
         said["imports", old] = False
         said["exists", old] = old in facts.STILL_NUMBA_ATTRIBUTES

@@ -54,7 +54,7 @@ def test_a_public_function_keeps_its_signature():
         ("print(tank.leak, tank)", "more than reading"),
         ("while True:\n        yield tank.leak", "a generator"),
         ("other.leak = 0.0\n    return tank.leak", "assigned during the call"),
-        ("return tank.leak if other.leak else tank.spare", "`tank.spare` always exists"),
+        ("return tank.leak if other.leak else tank.spare", "`tank.spare` exists"),
     ],
 )
 def test_what_could_change_the_meaning_is_not_applied(body, reason):
@@ -64,7 +64,7 @@ def test_what_could_change_the_meaning_is_not_applied(body, reason):
 
 def test_none_may_stand_for_an_object_that_is_not_read():
     kernel = "def drain(tank, on):\n    return tank.leak if on else 0.0"
-    assert_declined(program(kernel, "drain(Tank(1.0), True)\ndrain(None, False)"), "always exists")
+    assert_declined(program(kernel, "drain(Tank(1.0), True)\ndrain(None, False)"), "exists")
 
 
 def test_a_wrapper_reads_the_object_after_a_later_argument_has_changed_it():

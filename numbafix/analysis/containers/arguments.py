@@ -45,6 +45,11 @@ class PlainArgument:
     def arguments(self) -> list[ast.expr]:
         return [value for site in self.sites if (value := site.argument(self.parameter))]
 
+    @property
+    def all_arguments(self) -> list[ast.expr]:
+        """The same, or none if some are out of sight."""
+        return [] if self.unseen else self.arguments
+
     def told(self, what: str) -> str:
         """The start of a sentence that says what arrives."""
         verb = "is annotated to take" if self.annotated else "is given"

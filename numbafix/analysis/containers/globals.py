@@ -8,13 +8,17 @@ from numbafix.analysis import tree
 from numbafix.analysis.caching import remembered
 from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.containers.arguments import plain_part
+from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import reachable
+from numbafix.analysis.flow import reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of, module_of, scope_of, variable_of
-from numbafix.values import Type, options
+from numbafix.analysis.types.algebra import nesting
+from numbafix.analysis.views import is_set_again, is_written_to, shares_changing_data
+from numbafix.values import DictOf, Scalar, SetOf, Type, options
 
 
 @dataclass(frozen=True)
@@ -72,19 +76,52 @@ def _outer_reads(project: Project, module: Module) -> Iterator[ast.expr]:
 
 def later_change(project: Project, found: PlainGlobal, levels: int) -> ast.AST | None:
     """A place where the global may change once compiled code may have read it."""
-    if len(found.bindings) > 1:
-        return found.bindings[1]
-    home = scope_of(found.bindings[0])
-    first_use = _first_run(project, found)
-    usage = usage_of(project, found.bindings, levels)
+    binding, *others = found.bindings
+    if others or is_set_again(binding):
+        return (others or [binding])[0]
+    if rebinding := project.rebindings.of(binding):
+        return rebinding
+    usage = whole_usage(project, found, levels)
     for use in usage.writes:
-        is_late = first_use and tree.end(home_statement(use.node)) > tree.start(first_use)
-        if is_late or scope_of(use.node).owner is not home:
+        statement = statement_beside(binding, use.node)
+        if statement is None or _may_have_run(project, found, statement):
             return use.node
+    if change := _change_of_items(project, found, usage):
+        return change
     readers = filter(None, map(function_of, found.reads))
     if not any(obstacle_to_argument(project, reader) for reader in readers):
         return next(iter(handed_on(project, usage)), None)  # it may change there
     return None
+
+
+def whole_usage(project: Project, found: PlainGlobal, levels: int) -> Usage:
+    """All that is done with the container, also under the names that it had before this one."""
+    value = tree.assigned_value(found.bindings[0])
+    is_alias = isinstance(value, ast.Name | ast.Attribute | ast.IfExp)
+    made = (sources(project, value) or []) if value and is_alias else []
+    return usage_of(project, [*found.bindings, *made], levels)
+
+
+def _change_of_items(project: Project, found: PlainGlobal, usage: Usage) -> ast.AST | None:
+    """An array inside the container would be frozen along with it."""
+    if all(isinstance(kind, Scalar) for kind in options(_innermost(found.value))):
+        return None
+    value = tree.assigned_value(found.bindings[0])
+    if value and shares_changing_data(project, value):
+        return value
+    for item in usage.items:
+        reads = reads_of(item) if tree.is_target(item) else [item]
+        if any(isinstance(read, ast.expr) and is_written_to(project, read) for read in reads):
+            return item
+    views = (use for use in usage.uses if getattr(use.holder, "attr", "") in ("values", "items"))
+    calls = filter(None, (tree.call_of(use.holder) for use in views))
+    return next((call for call in calls if is_written_to(project, call)), None)
+
+
+def _innermost(container: Type) -> Type:
+    if isinstance(container, DictOf):
+        return container.value
+    return container.item if isinstance(container, SetOf) else nesting(container)[1]
 
 
 def handed_on(project: Project, usage: Usage) -> list[ast.expr]:
@@ -99,29 +136,38 @@ def obstacle_to_argument(project: Project, function: Function) -> str | None:
     return project.hidden_callers(function) or unused
 
 
-def home_statement(node: ast.AST) -> ast.stmt:
-    """The statement, directly in the body of its function or module, that holds `node`."""
-    statements = [child for child, _ in tree.lineage(node) if isinstance(child, ast.stmt)]
-    return statements[-1]
+def statement_beside(binding: ast.AST, node: ast.AST) -> ast.stmt | None:
+    """The statement that runs `node`, in the very block that holds the binding."""
+    if isinstance(binding, ast.arg) or scope_of(node).owner is not scope_of(binding).owner:
+        return None
+    if any(isinstance(holder, ast.Lambda) for _, holder in tree.lineage(node)):
+        return None
+    block = tree.block_of(tree.statement_of(binding))
+    return next((statement for statement in block if tree.contains(statement, node)), None)
 
 
-def _first_run(project: Project, found: PlainGlobal) -> ast.stmt | None:
-    """The first statement of the global's own scope that may compile a reader."""
-    readers = set(map(function_of, found.reads))
-    home = scope_of(found.bindings[0])
-    eager = [
-        f.node
-        for f in readers
-        if f and (jit := project.jit(f)) and jit.signatures and f.parent is home
-    ]
-    calls = [
-        call
-        for call in home.own(ast.Call)
-        if any(
-            readers & set(reachable(project, site.function)) for site in project.calls.targets(call)
-        )
-    ]
-    return min(map(home_statement, [*eager, *calls]), key=tree.start, default=None)
+def _may_have_run(project: Project, found: PlainGlobal, last: ast.stmt) -> bool:
+    """Whether a reader may have been compiled by the time that this statement is done."""
+    readers = set(filter(None, map(function_of, found.reads)))
+    home = scope_of(last).owner
+    for reader in readers:
+        jit = project.jit(reader)
+        if jit and jit.signatures and tree.start(reader.node) < tree.end(last):
+            return True
+    for node in home.own(ast.Name, ast.Attribute, ast.Call):
+        if tree.start(found.bindings[0]) < tree.start(node) < tree.end(last):
+            sites = project.calls.targets(node) if isinstance(node, ast.Call) else []
+            named = [*(site.function for site in sites), *project.calls.functions(node)]
+            if any(_leads_to(project, function, readers) for function in named):
+                return True
+    return False
+
+
+def _leads_to(project: Project, function: Function, readers: set[Function]) -> bool:
+    """By calls, or by handing a reader to a library that calls it."""
+    reached = set(reachable(project, function))
+    handing = (use for reader in readers for use in project.calls.escapes(reader))
+    return bool(reached & {*readers, *map(function_of, handing)})
 
 
 def is_only_read_here(project: Project, found: PlainGlobal, levels: int) -> bool:

@@ -185,7 +185,7 @@ def _set_on_object(project: Project, node: ast.Attribute) -> list[ast.expr | Non
 
 def _given(project: Project, binding: object) -> list[ast.expr | None]:
     if isinstance(binding, ast.Name):
-        return [tree.assigned_value(binding)]
+        return [None if project.rebindings.of(binding) else tree.assigned_value(binding)]
     function = function_of(binding) if isinstance(binding, ast.arg) else None
     if not isinstance(binding, ast.arg) or not function or binding not in function.parameters:
         return [None]

@@ -10,10 +10,10 @@ from numbafix.analysis.calls import CallSite
 from numbafix.analysis.device import parameters, sizes
 from numbafix.analysis.device.body import Body, bind_arguments
 from numbafix.analysis.device.flow import analyse
+from numbafix.analysis.device.overlap import may_share_memory
 from numbafix.analysis.device.roots import CALLABLE_ON_DEVICE, applied_by_cudf, device_callee, roots
 from numbafix.analysis.device.values import UNKNOWN, Value
 from numbafix.analysis.extensions import extended
-from numbafix.analysis.flow import reaching
 from numbafix.analysis.jit import Runs
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import PUBLIC, Project, place
@@ -126,7 +126,7 @@ class DeviceCode:
         return self.other_use(function) is not None or any(map(self.is_shared, callers))
 
     def may_overlap(self, first: frozenset[ast.AST], second: frozenset[ast.AST]) -> bool:
-        """Whether these may be one memory, as parameters are if a call passes an array twice."""
+        """Whether these may be one memory, as parameters are if a call in sight may make them."""
         pairs = ((a, b) for a in first for b in second)
         return any(a is b or self._passed_together(a, b) for a, b in pairs)
 
@@ -143,7 +143,7 @@ class DeviceCode:
                 return True
         for site in self.launches(function):
             left, right = site.argument(first), site.argument(second)
-            if left is None or right is None or _host_arrays(left) & _host_arrays(right):
+            if left is None or right is None or may_share_memory(self.project, left, right):
                 return True
         return False
 
@@ -208,19 +208,3 @@ class DeviceCode:
         exports = (tree.statement_of(binding) for binding in (listed.bindings if listed else ()))
         names = {node.value for export in exports for node in tree.find(export, ast.Constant)}
         return function.name in names or any(function.name in front.words for front in fronts)
-
-
-def _host_arrays(node: ast.expr, depth: int = 0) -> set[object]:
-    """The variables and calls on the host whose memory an argument may be."""
-    match node:
-        case ast.Subscript(value=base) | ast.Attribute(value=base, attr="T"):
-            return _host_arrays(base, depth)
-        case ast.Call(func=ast.Attribute(value=base, attr="reshape" | "ravel" | "view")):
-            return _host_arrays(base, depth)
-        case ast.Name() if depth < 4:
-            sources = filter(None, map(tree.assigned_value, reaching(node)))
-            plain = (source for source in sources if not isinstance(source, ast.Name) or depth == 0)
-            return {node.id}.union(*(_host_arrays(source, depth + 1) for source in plain))
-        case ast.Attribute():
-            return {ast.unparse(node)}
-    return {node}

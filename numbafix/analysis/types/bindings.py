@@ -44,6 +44,8 @@ class BindingTypes:
         if not isinstance(node, ast.expr | ast.arg):
             return UNKNOWN
         given = self._parameter(node) if isinstance(node, ast.arg) else self._given(node)
+        if self._types.strict and isinstance(node, ast.Name) and self._project.rebindings.of(node):
+            given = join(given, UNKNOWN)
         if isinstance(node, ast.Name | ast.arg) and _is_container(given):
             return self._filled(given, stores_after(self._project.calls, node))
         return given
@@ -65,6 +67,8 @@ class BindingTypes:
         members = classes.member(cls, name) + classes.overrides(cls, name)
         mentions = list(classes.self_attributes(cls, name))
         targets = members + [node for node in mentions if isinstance(node.ctx, ast.Store)]
+        if self._types.strict:
+            targets += self._project.rebindings.of_attribute(cls, name)
         given = join_all(map(self._member, targets)) if targets else UNKNOWN
         if not _is_container(given):
             return given
@@ -74,7 +78,9 @@ class BindingTypes:
     def _member(self, target: ast.AST) -> Type:
         holder = tree.parent(target)
         if isinstance(holder, ast.AnnAssign) and isinstance(scope_of(holder).node, ast.ClassDef):
-            return self._field(holder.annotation)  # any caller sets it
+            return (
+                UNKNOWN if self._types.strict else self._field(holder.annotation)
+            )  # callers set it
         return self._types.of(target)
 
     def _field(self, annotation: ast.expr) -> Type:
@@ -156,13 +162,15 @@ class BindingTypes:
         function = function_of(node)
         if function is None or scope_of(node) is not function or node not in function.parameters:
             return UNKNOWN
-        seen = self._project.seen(function)
+        seen = self._types.seen(function)
         shown = seen.parameters.get(node.arg) if seen else None
         if node is function.receiver:
             return shown or self.instance(function.parent)
         if (declared := self._in_signatures(function, node)) != UNKNOWN:
             return declared
         passed = self._passed(function, node)
+        if self._types.strict:
+            return passed
         promised = annotated(self._types.names, node.annotation)
         if promised == INT and has_fractions(passed):
             # One of them is wrong: a caller's `float` annotation, for one, admits integers.

@@ -25,6 +25,7 @@ from numbafix.analysis.types.algebra import (
 from numbafix.analysis.types.bindings import BindingTypes
 from numbafix.analysis.types.rows import built_rectangular
 from numbafix.analysis.types.stores import stores_after
+from numbafix.observations import Seen
 from numbafix.values import (
     BIGINT,
     BOOL,
@@ -56,10 +57,14 @@ _MAX_ROUNDS = 6
 
 
 class Inference:
-    """A type that depends on itself, as in `x = x + 1`, is found in rounds, from NOTHING up."""
+    """A type that depends on itself, as in `x = x + 1`, is found in rounds, from NOTHING up.
 
-    def __init__(self, project: Project) -> None:
+    A `strict` one answers for every run: it takes neither a run's word nor an annotation's.
+    """
+
+    def __init__(self, project: Project, *, strict: bool = False) -> None:
         self.project = project
+        self.strict = strict
         self.names = project.names
         self._bindings = BindingTypes(self)
         self._settled: dict[ast.AST, Type] = {}
@@ -79,6 +84,9 @@ class Inference:
             return self._solve(node)
         far = isinstance(node, ast.arg | ast.Attribute) and len(self._this_round) > _MAX_WORK
         return UNKNOWN if far or len(self._open) >= _MAX_DEPTH else self._evaluate(node)
+
+    def seen(self, function: Function | None) -> Seen | None:
+        return self.project.seen(function) if function and not self.strict else None
 
     def iterated(self, node: ast.expr) -> Type:
         sites = self.project.calls.targets(node) if isinstance(node, ast.Call) else []
@@ -102,7 +110,7 @@ class Inference:
         if len(kinds) > 1:  # A flag asks for more results, and each caller knows what it gets.
             returned = UNKNOWN
         static = returned if tree.always_exits(function.node.body) else join(returned, NONE)
-        seen = self.project.seen(function)
+        seen = self.seen(function)
         return static if is_known(static) else refine(static, seen.result if seen else None)
 
     def _solve(self, node: ast.AST) -> Type:
@@ -171,10 +179,11 @@ class Inference:
         if _is_huge_power(node):
             return BIGINT
         result = binary(node.op, self.of(node.left), self.of(node.right))
-        if isinstance(node.op, ast.Pow) and INT in options(result) and _is_negated(node.right):
-            certain = isinstance(exponent := tree.literal(node.right), int) and exponent < 0
-            return FLOAT if certain and result == INT else join(result, FLOAT)
-        return result
+        if not isinstance(node.op, ast.Pow) or INT not in options(result):
+            return result
+        if isinstance(exponent := tree.literal(node.right), int):
+            return result if exponent >= 0 else each(result, lambda t: FLOAT if t == INT else t)
+        return join(result, FLOAT) if self.strict or is_negated(node.right) else result
 
     def _container(self, node: ast.AST) -> Type:
         match node:
@@ -210,7 +219,7 @@ class Inference:
         variable = variable_of(node)
         static = join_all(map(self.of, reaching(node))) if variable else self._named(node)
         function = function_of(node)
-        seen = self.project.seen(function) if function else None
+        seen = self.seen(function)
         if seen is None or (is_known(static) and not isinstance(static, Instance)):
             return static
         local = variable is not None and variable.scope.owner is function
@@ -304,25 +313,25 @@ class Inference:
         return self.result(function) if all(jit and d is jit.node for d in others) else UNKNOWN
 
 
-def _is_negated(node: ast.AST | None, depth: int = 0) -> bool:
+def is_negated(node: ast.AST | None, depth: int = 0) -> bool:
     """Whether the source shows that a number, or an item of a sequence, goes below zero."""
     match node:
         case ast.UnaryOp(op=ast.USub()):
             return True
         case ast.List(elts=items) | ast.Tuple(elts=items):
-            return any(_is_negated(item, depth) for item in items)
+            return any(is_negated(item, depth) for item in items)
         case ast.BinOp(left=left, op=ast.Sub()):
-            return _is_negated(left, depth)
+            return is_negated(left, depth)
         case ast.BinOp(left=left, op=ast.Add() | ast.Mult(), right=right):
-            return _is_negated(left, depth) or _is_negated(right, depth)
+            return is_negated(left, depth) or is_negated(right, depth)
         case ast.Call(func=ast.Name(id="range"), args=[start, stop, *_]):
             ends = [start] if tree.literal(stop) == -1 else [start, stop]
-            return any(_is_negated(end, depth) for end in ends)
+            return any(is_negated(end, depth) for end in ends)
         case ast.Name() if depth < 3:
             bindings = reaching(node)
             loops = (getattr(tree.parent(binding), "iter", None) for binding in bindings)
             sources = [*map(tree.assigned_value, bindings), *loops]
-            return any(_is_negated(source, depth + 1) for source in sources)
+            return any(is_negated(source, depth + 1) for source in sources)
     return False
 
 

@@ -2,31 +2,50 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from numbafix.analysis import tree
 from numbafix.analysis.containers.arguments import PlainArgument
 from numbafix.analysis.containers.disturbance import may_run
-from numbafix.analysis.containers.sharing import may_be_same, shared_rows, sources
+from numbafix.analysis.containers.sharing import is_new, may_be_same, shared_rows, sources
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.flow import may_follow, reaching
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import nesting
+from numbafix.model import Basis
+from numbafix.rewrite.checks import assertion, check_before
+from numbafix.rewrite.containers.converter import Check
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch, written_arguments
 from numbafix.values import UNKNOWN, DictOf, ListOf, SetOf, options
 
 
-def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> None:
-    project = patch.project
+@dataclass
+class Unshared:
+    """The checks that are left to run, where the source does not show it."""
+
+    in_wrapper: list[str] = field(default_factory=list)  # statements
+    rows: bool = False
+
+    def checks(self, plain: str) -> list[Check]:
+        distinct = f"len(set(map(id, {plain}))) == len({plain})"
+        return [(distinct, f"no row occurs twice in `{plain}`")] if self.rows else []
+
+
+def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> Unshared:
+    project, left = patch.project, Unshared()
     require_settled(patch, found, usage.levels)
     for other in found.function.parameters:
         if other is not found.parameter and _may_hold_container(project, other):
             if usage.writes or usage_of(project, [other], usage.levels).writes:
-                _require_distinct(patch, found, other)
+                left.in_wrapper += _require_distinct(patch, found, other, usage.levels)
     if usage.levels > 1 and usage.writes:
-        _require_separate_rows(patch, found)
+        left.rows = _may_repeat_rows(patch, found, usage.levels)
         if any(write.depth < usage.levels - 1 for write in usage.writes):
             _require_unnamed_rows(patch, found, usage)
+    return left
 
 
 def _may_hold_container(project: Project, parameter: ast.arg) -> bool:
@@ -37,19 +56,56 @@ def _may_hold_container(project: Project, parameter: ast.arg) -> bool:
     return any(isinstance(kind, ListOf | DictOf | SetOf) for kind in kinds)
 
 
-def _require_distinct(patch: Patch, found: PlainArgument, other: ast.arg) -> None:
-    seen, both = patch.project.seen(found.function), f"`{found.parameter.arg}` and `{other.arg}`"
-    if seen and {found.parameter.arg, other.arg} <= seen.aliased:
+def _require_distinct(patch: Patch, found: PlainArgument, other: ast.arg, levels: int) -> list[str]:
+    project, own = patch.project, found.parameter
+    seen, both = project.seen(found.function), f"`{own.arg}` and `{other.arg}`"
+    if seen and {own.arg, other.arg} <= seen.aliased:
         raise Decline(f"the run passed one object as both {both}, and it is changed")
-    unsure = found.unseen
+    depths = levels, nesting(project.type_of(other))[0] or levels
+    claim = f"{both} share no list" if max(depths) > 1 else f"{both} are two objects"
     for site in found.sites:
-        left, right = site.argument(found.parameter), site.argument(other)
-        same = may_be_same(patch.project, left, right) if left and right else False
+        left, right = site.argument(own), site.argument(other)
+        same = left and right and may_be_same(project, left, right)
         if same:
             raise Decline(f"{both} can be one object, and it is changed", right)
-        unsure = unsure or same is None
-    if unsure:
-        patch.assume(f"{both} are never one object", confirmed=bool(seen))
+        if (
+            not left
+            or not right
+            or (same is False and not _may_share_rows(project, left, right, depths))
+        ):
+            patch.rely_on(claim, Basis.SHOWN)
+        elif not seen or max(depths) > 2 or not _can_compare(project, left, right):
+            patch.rely_on(claim, Basis.ASSUMED)
+        elif not found.unseen:
+            test = _apart(patch.text(left), patch.text(right), depths)
+            check_before(patch, tree.statement_of(site.call), test, claim)
+    return [assertion(patch, _apart(own.arg, other.arg, depths), claim, 4)] if found.unseen else []
+
+
+def _may_share_rows(
+    project: Project, left: ast.expr, right: ast.expr, depths: tuple[int, int]
+) -> bool:
+    """One may be a row of the other, or a shallow copy of it."""
+    nested = [side for side, depth in zip((left, right), depths, strict=True) if depth > 1]
+    if len(nested) == 1:
+        flat = right if nested == [left] else left
+        return not is_new(project, flat) and bool(shared_rows(project, nested[0]))
+    return any(shared_rows(project, side) for side in nested)
+
+
+def _can_compare(project: Project, left: ast.expr, right: ast.expr) -> bool:
+    return all(tree.is_simple(s) and not hoisting_obstacle(project, s) for s in (left, right))
+
+
+def _apart(left: str, right: str, depths: tuple[int, int]) -> str:
+    if max(depths) == 1:
+        return f"{left} is not {right}"
+    lists = [
+        f"[{text}, *{text}]" if depth > 1 else f"[{text}]"
+        for text, depth in zip((left, right), depths, strict=True)
+    ]
+    # The rows of an array are made anew each time, and may be given an id that was just freed.
+    return f"{{id(a) for a in {lists[0]} if isinstance(a, list)}}.isdisjoint(map(id, {lists[1]}))"
 
 
 def require_settled(patch: Patch, found: PlainArgument, levels: int) -> None:
@@ -70,7 +126,8 @@ def require_settled(patch: Patch, found: PlainArgument, levels: int) -> None:
                 if is_lazy and may_follow(write.node, argument):
                     raise Decline("it may change while the generator reads it", write.node)
     if is_lazy and found.unseen:
-        patch.assume(f"`{found.parameter.arg}` does not change while the generator reads it")
+        claim = f"`{found.parameter.arg}` does not change while the generator reads it"
+        patch.rely_on(claim, Basis.ASSUMED)
 
 
 def _require_unnamed_rows(patch: Patch, found: PlainArgument, usage: Usage) -> None:
@@ -94,7 +151,8 @@ def _is_loop_variable(row: ast.expr, argument: ast.expr) -> bool:
     )
 
 
-def _require_separate_rows(patch: Patch, found: PlainArgument) -> None:
+def _may_repeat_rows(patch: Patch, found: PlainArgument, levels: int) -> bool:
+    """Whether that is left to a check. Without a run, it may well fail at once."""
     name, seen = found.parameter.arg, patch.project.seen(found.function)
     sharing = [shared_rows(patch.project, argument) for argument in found.arguments]
     for shared in filter(None, sharing):
@@ -105,5 +163,8 @@ def _require_separate_rows(patch: Patch, found: PlainArgument) -> None:
             )
     if seen and name in seen.aliased:
         raise Decline(f"`{name}` is changed, and the run showed one row in several places")
-    if any(sharing) or found.unseen:
-        patch.assume(f"no row occurs twice in `{name}`", confirmed=bool(seen))
+    is_open = any(sharing) or found.unseen
+    if is_open and seen and levels == 2:
+        return True
+    patch.rely_on(f"no row occurs twice in `{name}`", Basis.ASSUMED if is_open else Basis.SHOWN)
+    return False

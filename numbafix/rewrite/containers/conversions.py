@@ -19,10 +19,12 @@ from numbafix.values import options
 _SHOW_A_NUMBER_ALIKE = ("builtins.float", "builtins.int", "builtins.print")
 
 
-def convert_arguments(patch: Patch, found: PlainArgument, converter: Converter) -> None:
+def convert_arguments(
+    patch: Patch, found: PlainArgument, converter: Converter, in_wrapper: Sequence[str] = ()
+) -> None:
     """Have every call that passed a plain container pass the converted form."""
     if found.unseen:
-        converter.behind_wrapper(found.function, found.parameter)
+        converter.behind_wrapper(found.function, found.parameter, [*in_wrapper])
         return
     placer = _Placer(patch, converter, found.arguments)
     for argument in found.arguments:
@@ -142,7 +144,7 @@ class _Placer:
                 hoist(self._patch, argument, "items")
             self._inline(argument, guarded=guarded)
             return
-        region = None if back and converter.may_fail_midway(argument) else self._region(argument)
+        region = self._region(argument)
         self._note_cost(argument, region)
         if region:
             twins = self._twins(region, argument)

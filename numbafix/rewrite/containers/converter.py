@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from numbafix.analysis import tree
 from numbafix.analysis.containers.usage import Usage
 from numbafix.analysis.flow import may_follow
-from numbafix.analysis.raising import handler_awaiting, raises
+from numbafix.analysis.raising import raises, survival
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.rewrite import layout
+from numbafix.rewrite.checks import assertion
 from numbafix.rewrite.containers.wrappers import wrap_function
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoist, hoisting_obstacle
 from numbafix.rewrite.patch import Patch
+
+Check = tuple[str, str]  # a test, and the premise that it checks
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Converter:
     convert: Callable[[str, ast.AST], str]  # of the plain value's text, at a place
     write_back: Callable[[str, str, ast.AST], str]  # of the plain and the converted value's
     suits: Callable[[Usage], bool]  # whether other compiled code can take the result as it is
+    checks: Callable[[str], list[Check]] = lambda plain: []  # what copying back relies on
     keeps_items: bool = False  # an item that Python reads from the result prints as before
 
     def in_place(self, node: ast.expr, *, guarded: bool) -> None:
@@ -37,11 +41,17 @@ class Converter:
     ) -> None:
         """Convert before a statement, and use the result for these mentions inside it."""
         plain, typed = self.patch.text(mentions[0]), self._name_for(mentions[0])
-        self.patch.before(region, f"{typed} = {self._expression(plain, mentions[0], guarded)}")
-        if back:
-            self.patch.after(region, self._copy_back(plain, typed, region, guarded))
+        converted = self._converted(plain, typed, mentions[0], guarded=guarded, back=back)
         for mention in mentions:
             self.patch.replace(mention, typed)
+        after = self._copy_back(plain, typed, region, guarded) if back else ""
+        if back and self.may_fail_midway(mentions[0]):
+            code = layout.finally_block(self.patch.lines(region).rstrip("\n"), after)
+            self.patch.replace_statements(region, f"{converted}\n{code}")
+            return
+        self.patch.before(region, converted)
+        if back:
+            self.patch.after(region, after)
 
     def around_call(self, argument: ast.expr, *, guarded: bool) -> None:
         """Convert for one call, and copy back before anything else can look."""
@@ -56,7 +66,7 @@ class Converter:
             self.around(statement, [argument], guarded=guarded, back=True)
             return
         typed = self._name_for(argument)
-        patch.before(statement, f"{typed} = {self._expression(plain, argument, guarded)}")
+        patch.before(statement, self._converted(plain, typed, argument, guarded=guarded, back=True))
         patch.replace(argument, typed)
         after = self._copy_back(plain, typed, statement, guarded)
         if not fails:
@@ -69,12 +79,13 @@ class Converter:
             patch.before(statement, layout.finally_block(f"{result} = {patch.text(call)}", after))
             patch.replace(call, result)
 
-    def behind_wrapper(self, function: Function, parameter: ast.arg) -> None:
-        """Convert for callers that are out of sight."""
+    def behind_wrapper(self, function: Function, parameter: ast.arg, first: list[str]) -> None:
+        """Convert for callers that are out of sight, after the statements `first`."""
         name, at = parameter.arg, function.node.body[-1]
         typed = self.patch.names.fresh(f"{name}_{self.suffix}", at)
-        before = layout.fitted(f"{typed} = {self._expression(name, at, guarded=True)}", 4)
-        after = self._copy_back(name, typed, at, guarded=True) if self.usage.writes else ""
+        back = bool(self.usage.writes)
+        before = "\n".join([*first, self._converted(name, typed, at, guarded=True, back=back)])
+        after = self._copy_back(name, typed, at, guarded=True) if back else ""
         wrap_function(self.patch, function, {name: [typed]}, before, after)
         self.patch.note(f"`{name}` is converted on every call, unless it comes converted.")
 
@@ -85,11 +96,22 @@ class Converter:
         project, kernel = self.patch.project, function_of(self.usage.starts[0])
         for failure in raises(project, kernel.node.body) if kernel else ():
             late = any(may_follow(failure.node, write.node) for write in self.usage.writes)
-            if late and failure.either_way:
+            if late and not failure.only_in_python:
                 deliberate = isinstance(failure.node, ast.Raise | ast.Assert)
-                if deliberate or handler_awaiting(project, argument, failure.exception):
+                if deliberate or survival(project, argument, failure.exception):
                     return True
         return False
+
+    def _converted(self, plain: str, typed: str, at: ast.AST, *, guarded: bool, back: bool) -> str:
+        used = tree.statement_of(at).col_offset
+        checks = self.checks(plain) if back else []
+        lines = [assertion(self.patch, *check, used + 4 * guarded) for check in checks]
+        if lines and guarded:
+            test = f"isinstance({plain}, {self.plain_type})"
+            lines = [f"if {test}:\n" + layout.indented("\n".join(lines))]
+        return "\n".join(
+            [*lines, layout.fitted(f"{typed} = {self._expression(plain, at, guarded)}", used)]
+        )
 
     def _expression(self, plain: str, at: ast.AST, guarded: bool) -> str:
         converted = self.convert(plain, at)

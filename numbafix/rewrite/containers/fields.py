@@ -66,9 +66,9 @@ def can_split(project: Project, parameter: ast.arg, *, wrapped: bool) -> bool:
 
 
 def pass_fields(
-    patch: Patch, whole: ast.arg, usage: Usage, field_of: FieldOf, *, wrapped: bool
+    patch: Patch, whole: ast.arg, usage: Usage, field_of: FieldOf, *, wrapped: bool, check: str = ""
 ) -> None:
-    """Split the parameter `whole`, and those of the functions that it is handed on to."""
+    """Split the parameter `whole`, and those that it is handed on to. A wrapper runs `check`."""
     plans = {p: _Plan(patch, p, field_of) for p in dict.fromkeys([whole, *usage.parameters])}
     for plan in plans.values():
         plan.replace_reads()
@@ -76,7 +76,7 @@ def pass_fields(
         names = list(plan.names.values())
         if parameter is whole and wrapped:
             reads = [field.read_from(parameter.arg) for field in plan.fields]
-            wrap_function(patch, plan.function, {parameter.arg: reads})
+            wrap_function(patch, plan.function, {parameter.arg: reads}, check=check)
         else:
             for site in patch.project.calls.to(plan.function):
                 _expand(patch, site, plan, plans)

@@ -6,12 +6,14 @@ from numbafix.analysis import tree
 from numbafix.analysis.containers.globals import (
     PlainGlobal,
     handed_on,
-    home_statement,
     obstacle_to_argument,
+    statement_beside,
+    whole_usage,
 )
-from numbafix.analysis.containers.usage import Usage, usage_of
+from numbafix.analysis.containers.usage import Usage
 from numbafix.analysis.project import Project, place
 from numbafix.analysis.scopes import Function, function_of, module_of, scope_of
+from numbafix.model import Basis
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, inserting
 
@@ -22,12 +24,19 @@ def require_only_read(found: PlainGlobal, usage: Usage) -> None:
         raise Decline(reason, writes[0].node)
 
 
+def rely_on_unchanged(patch: Patch, found: PlainGlobal, usage: Usage) -> None:
+    """For a global of which `later_change` has found none."""
+    patch.rely_on(f"nothing in the project changes `{found.name}` once it is read", Basis.SHOWN)
+    for lost in handed_on(patch.project, usage):
+        claim = f"`{found.name}` is not changed after it is handed on at {place(lost)}"
+        patch.rely_on(claim, Basis.ASSUMED)
+
+
 def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: str) -> str:
     """Define a constant beside the global, once that is complete, and give its name."""
     project, binding = patch.project, found.bindings[0]
-    usage = usage_of(project, found.bindings, levels)
-    for lost in handed_on(project, usage):
-        patch.assume(f"`{found.name}` is not changed after it is handed on at {place(lost)}")
+    usage = whole_usage(project, found, levels)
+    rely_on_unchanged(patch, found, usage)
     name = f"_{found.name.rpartition('.')[2].strip('_')}_{suffix}"
     if name[: -len(suffix)].isupper():
         name = name.upper()
@@ -35,10 +44,10 @@ def freeze(patch: Patch, found: PlainGlobal, levels: int, suffix: str, value: st
         return patch.names.define(name, f"__NAME__ = {value}", found.reads[0])
     if isinstance(binding, ast.arg):
         raise Decline(f"`{found.name}` is a parameter of the enclosing function", binding)
-    last = max(
-        (home_statement(node) for node in [binding, *(use.node for use in usage.writes)]),
-        key=tree.start,
-    )
+    filling = (statement_beside(binding, use.node) for use in usage.writes)
+    last = max([tree.statement_of(binding), *filter(None, filling)], key=tree.start)
+    if not isinstance(tree.statement_of(binding), ast.Assign | ast.AnnAssign):
+        raise Decline(f"`{found.name}` is not set by a plain assignment", binding)
     name = patch.names.fresh(name, binding)
     patch.after(last, f"{name} = {value}")
     return name

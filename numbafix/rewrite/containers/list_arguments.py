@@ -1,16 +1,16 @@
 """The form for a list that is passed from Python, given all that is known of its callers."""
 
-import ast
 from dataclasses import replace
 
-from numbafix.analysis import tree
 from numbafix.analysis.containers.arguments import PlainArgument
-from numbafix.analysis.containers.sharing import sources
+from numbafix.analysis.containers.numbers import stored_values
 from numbafix.analysis.containers.usage import Usage
 from numbafix.analysis.project import Project
-from numbafix.analysis.types.algebra import has_fractions, number_dtype
+from numbafix.analysis.types.algebra import number_dtype
+from numbafix.model import Basis
+from numbafix.rewrite.checks import check_not_wider
 from numbafix.rewrite.containers import list_idioms
-from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form
+from numbafix.rewrite.containers.list_forms import ListForm, Shape, choose_form, keeping_values
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.values import ListOf
@@ -21,24 +21,21 @@ def form_of_argument(patch: Patch, found: PlainArgument, usage: Usage) -> ListFo
     proven = _is_proven_rectangular(project, found)
     rectangular = proven or _was_rectangular(project, found)
     form = choose_form(patch, found.value, usage, name, rectangular=rectangular)
-    _require_exact(project, found, usage, form)
-    if form.shape is Shape.ARRAY and form.levels > 1 and not proven:
-        patch.assume(f"the rows of `{name}` have one length", confirmed=True)
+    form = keeping_values(patch, form, usage, found.all_arguments, name)
+    if usage.writes and form.levels > 1 and number_dtype(form.item) not in (None, "float64"):
+        if found.unseen:
+            raise Decline("callers out of sight may have fractions stored among its integers")
+        check_not_wider(patch, stored_values(usage))
+    if form.shape is Shape.ARRAY and form.levels > 1:
+        basis = Basis.SHOWN if proven else Basis.CHECKED  # by `np.array` itself
+        patch.rely_on(f"the rows of `{name}` have one length", basis)
     is_public = form.levels == 1 and project.hidden_callers(found.function)
     if is_public and not list_idioms.suits(project, usage, form):
         form = replace(form, shape=Shape.TYPED)  # closer to a list, so the function may stay as is
     jit = project.jit(found.function)
+    if jit and jit.signatures and form.shape is Shape.RECORDS:
+        raise Decline("its signature gives integers and floats one type", jit.signatures[0])
     return replace(form, dtype=number_dtype(form.item)) if jit and jit.signatures else form
-
-
-def _require_exact(project: Project, found: PlainArgument, usage: Usage, form: ListForm) -> None:
-    integers = number_dtype(form.item) and not has_fractions(form.item)
-    if integers and usage.writes and found.unseen and form.levels > 1:
-        raise Decline("callers out of sight may have fractions stored among its integers")
-    made = (source for argument in found.arguments for source in sources(project, argument) or ())
-    for number in (n for source in made for n in tree.find(source, ast.Constant)):
-        if form.dtype == "float64" and isinstance(number.value, int) and number.value > 2**53:
-            raise Decline("it mixes floats with an integer that a float would round", number)
 
 
 def _is_proven_rectangular(project: Project, found: PlainArgument) -> bool:

@@ -1,17 +1,32 @@
 """What a plain list should become for compiled code, chosen by what is done with it."""
 
 import ast
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.numbers import (
+    columns_of,
+    field_as_result,
+    holds_small_integers,
+    is_proven_data,
+    is_read_as_record,
+    overwrites_all,
+    stores_fractions,
+)
 from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
-from numbafix.analysis.flow import reaching, reads_of
+from numbafix.analysis.flow import reads_of
+from numbafix.analysis.integers import large_integer
 from numbafix.analysis.methods import is_typed_by_numba
+from numbafix.analysis.project import place
 from numbafix.analysis.types.algebra import has_fractions, kind_of, nesting, number_dtype
+from numbafix.model import Basis
 from numbafix.rewrite import layout
-from numbafix.rewrite.containers.type_names import numba_type, numpy_dtype, storable
+from numbafix.rewrite.containers import helpers
+from numbafix.rewrite.containers.converter import Check
+from numbafix.rewrite.containers.type_names import holds_arrays, numba_type, numpy_dtype, storable
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.values import (
@@ -19,6 +34,7 @@ from numbafix.values import (
     BOOL,
     INT,
     NOTHING,
+    STR,
     UNKNOWN,
     Array,
     ListOf,
@@ -29,37 +45,12 @@ from numbafix.values import (
     options,
 )
 
-_TYPED_ROWS = '''
-def __NAME__(rows, dtype):
-    """Each row as an array of at least this dtype, in a list that Numba accepts."""
-    arrays = [<numpy.array>(row) for row in rows]
-    dtype = <numpy.result_type>(dtype, *{array.dtype for array in arrays if array.size})
-    typed = <numba.typed.List>.empty_list(<numba.from_dtype>(dtype)[::1])
-    for array in arrays:
-        typed.append(array.astype(dtype, copy=False))
-    return typed
-'''
-_TYPED_LIST = '''
-def __NAME__(items, item_type):
-    """A list that Numba accepts. An empty one has to be told its type."""
-    if not items:
-        return <numba.typed.List>.empty_list(item_type)
-    return <numba.typed.List>(items)
-'''
-_TYPED_VIEWS = '''
-def __NAME__(arrays, array_type):
-    """A list that Numba accepts, although the arrays differ in layout."""
-    typed = <numba.typed.List>.empty_list(array_type)
-    for array in arrays:
-        typed.append(array)
-    return typed
-'''
-
 
 class Shape(Enum):
     ARRAY = auto()
     ARRAY_ROWS = auto()  # a typed list of arrays
     TYPED = auto()  # a typed list at every level
+    RECORDS = auto()  # a tuple, or a typed list of tuples, in which each position keeps its type
 
 
 @dataclass(frozen=True)
@@ -68,12 +59,16 @@ class ListForm:
     levels: int
     item: Type  # the innermost
     dtype: str | None = None  # where the data alone might give too narrow a one
+    checked: bool = False  # the source does not show that the conversion keeps every value
+    proven: bool = True  # the source shows the types of the items
 
     def __str__(self) -> str:
         if self.shape is Shape.ARRAY:
             return "an array" if self.levels == 1 else f"a {self.levels}-D array"
         if self.shape is Shape.ARRAY_ROWS:
             return "a typed list of arrays"
+        if self.shape is Shape.RECORDS:
+            return "a tuple" if self.levels == 1 else "a typed list of tuples"
         return "a typed list" + " of typed lists" * (self.levels - 1)
 
     def is_array_at(self, depth: int) -> bool:
@@ -87,23 +82,42 @@ class ListForm:
         if self.shape is Shape.ARRAY_ROWS:
             return ListOf(Array(dtype, 1, True), typed=True)
         nested = storable(self.item) or self.item
-        for _ in range(self.levels):
+        for _ in range(self.levels - (self.shape is Shape.RECORDS)):
             nested = ListOf(nested, typed=True)
         return nested
 
     def converted(self, patch: Patch, plain: str, at: ast.AST) -> str:
         if self.shape is Shape.ARRAY:
-            dtype = f", dtype={numpy_dtype(patch, self.dtype, at)}" if self.dtype else ""
-            return f"{patch.names.of('numpy.array', at)}({plain}{dtype})"
+            dtype = numpy_dtype(patch, self.dtype, at) if self.dtype else None
+            return helpers.array(patch, plain, dtype, at, checked=self.checked)
         if self.shape is Shape.ARRAY_ROWS:
             least = numpy_dtype(patch, self.dtype or number_dtype(self.item) or "int64", at)
-            return f"{patch.names.helper('_typed_rows', _TYPED_ROWS, at)}({plain}, {least})"
+            return f"{helpers.typed_rows(patch, at, checked=self.checked)}({plain}, {least})"
+        if self.shape is Shape.RECORDS:
+            as_tuple = patch.names.of("builtins.tuple", at)
+            if self.levels == 1:
+                return f"{as_tuple}({plain})"
+            plain = f"[{as_tuple}(row) for row in {plain}]"
         return self._typed(patch, plain, self.result, at)
+
+    def checks_for_write_back(self, patch: Patch, usage: Usage, plain: str) -> list[Check]:
+        """An integer among floats would come back as a float, even if nothing touched it."""
+        if not has_fractions(self.item) or overwrites_all(usage):
+            return []
+        if INT in options(self.item):
+            patch.rely_on(f"the integers in `{plain}` may come back as equal floats", Basis.ASSUMED)
+            return []
+        names = [*(f"row{'s' * depth}" for depth in reversed(range(self.levels - 1))), "n"]
+        loops = " ".join(
+            f"for {n} in {outer}" for n, outer in zip(names, [plain, *names], strict=False)
+        )
+        if self.dtype or self.shape is not Shape.ARRAY:
+            return [] if self.proven else [no_integers(plain, loops)]
+        unmixed = f"len({{isinstance(n, int) {loops}}}) < 2"
+        return [] if self.proven else [(unmixed, f"`{plain}` does not mix integers with floats")]
 
     def written_back(self, patch: Patch, usage: Usage, plain: str, typed: str, at: ast.AST) -> str:
         """Statements that give the caller's own list, and its own rows, the new contents."""
-        if INT in options(self.item) and has_fractions(self.item) and not _overwrites_all(usage):
-            patch.assume(f"the integers in `{plain}` may come back as equal floats")
         outermost = min((write.depth for write in usage.writes), default=self.levels - 1)
         return self._copied(patch, plain, typed, range(outermost), at)
 
@@ -127,19 +141,63 @@ class ListForm:
 
     def _typed(self, patch: Patch, plain: str, wanted: Type, at: ast.AST) -> str:
         item = storable(wanted.item) if isinstance(wanted, ListOf) else None
-        if item is None:
+        is_filled = self.levels == 1 and _is_never_empty(patch, at)
+        if item is None:  # arrays of unknown dtype, or named tuples
+            if not is_filled:
+                patch.rely_on(
+                    f"`{plain}` is never empty, and its items have one type", Basis.ASSUMED
+                )
             return f"{patch.names.of('numba.typed.List', at)}({plain})"
+        checked = self.checked and isinstance(item, Scalar | TupleOf) and not holds_arrays(item)
         if isinstance(item, ListOf):
             plain = f"[{self._typed(patch, 'row', item, at)} for row in {plain}]"
-        elif self.dtype == "float64":
+        elif self.dtype == "float64" and not checked:
             plain = f"[float(item) for item in {plain}]"
-        if isinstance(item, Array) and item.contiguous is False:
-            helper = patch.names.helper("_typed_views", _TYPED_VIEWS, at)
-        elif self.levels == 1 and _is_never_empty(patch, at):
+        casts = isinstance(item, Array) and item.contiguous is False
+        if is_filled and not checked and not casts:
             return f"{patch.names.of('numba.typed.List', at)}({plain})"
-        else:
-            helper = patch.names.helper("_typed_list", _TYPED_LIST, at)
+        helper = helpers.typed_list(patch, at, checked=checked, casts=casts)
         return f"{helper}({plain}, {numba_type(patch, item, at)})"
+
+
+def no_integers(plain: str, loops: str) -> Check:
+    return f"not any(isinstance(n, int) {loops})", f"`{plain}` holds floats only"
+
+
+def keeping_values(
+    patch: Patch, form: ListForm, usage: Usage, given: Sequence[ast.expr], name: str
+) -> ListForm:
+    """The form, changed so that no number in the lists `given` is altered on the way."""
+    project = patch.project
+    proven = is_proven_data(project, given, form.levels)
+    form = replace(form, proven=proven, checked=not proven and form.item != STR)
+    if INT in options(form.item) and has_fractions(form.item):
+        columns = columns_of(project, given, form.levels)
+        if record := _as_record(columns, usage):
+            return replace(form, shape=Shape.RECORDS, item=record, dtype=None)
+        if index := usage.index_use():
+            raise Decline(
+                f"`{name}` mixes integers with floats, and an item is needed as an integer", index
+            )
+        if large := large_integer(project, given):
+            raise Decline(f"`{name}` mixes floats with an integer that a float would round", large)
+        has_ids = columns is None or (INT in columns and any(map(has_fractions, columns)))
+        if has_ids and not usage.writes and (result := field_as_result(usage)):
+            claim = f"an integer from `{name}` may come out as an equal float at {place(result)}"
+            patch.rely_on(claim, Basis.ASSUMED)
+        return replace(form, checked=not holds_small_integers(project, given, form.levels))
+    if form.item == INT and (not proven or not holds_small_integers(project, given, form.levels)):
+        return replace(form, dtype="int64")  # NumPy would make floats of some large ones
+    if not proven and has_fractions(form.item) and stores_fractions(usage):
+        return replace(form, dtype=number_dtype(form.item))
+    return form
+
+
+def _as_record(columns: list[Type] | None, usage: Usage) -> TupleOf | None:
+    """Integers and floats side by side, as in `[time, value]`."""
+    if not columns or not all(isinstance(column, Scalar) for column in columns):
+        return None
+    return TupleOf(tuple(columns)) if is_read_as_record(usage) and not usage.writes else None
 
 
 def choose_form(
@@ -157,7 +215,7 @@ def choose_form(
         return _for_other_items(patch, levels, item, name)
     if item == BOOL and any(_counts_booleans(patch, node) for node in usage.items):
         return ListForm(Shape.TYPED, levels, item)
-    return ListForm(_shape(usage, rectangular), levels, item, _dtype(item, usage, name))
+    return ListForm(_shape(usage, rectangular), levels, item, _dtype(item))
 
 
 def _counts_booleans(patch: Patch, item: ast.AST) -> bool:
@@ -185,16 +243,9 @@ def _shape(usage: Usage, rectangular: bool) -> Shape:
     return Shape.ARRAY_ROWS if usage.levels == 2 else Shape.TYPED
 
 
-def _dtype(item: Type, usage: Usage, name: str) -> str | None:
-    dtype = number_dtype(item)
-    index = usage.index_use()
-    if len({kind_of(o.dtype) for o in options(item) if isinstance(o, Scalar)}) > 1:
-        if index and has_fractions(item):
-            raise Decline(
-                f"`{name}` mixes integers with floats, and an item is needed as an integer", index
-            )
-        return dtype
-    return dtype if index and dtype == "int64" and usage.levels == 1 and not usage.writes else None
+def _dtype(item: Type) -> str | None:
+    kinds = {kind_of(option.dtype) for option in options(item) if isinstance(option, Scalar)}
+    return number_dtype(item) if len(kinds) > 1 else None
 
 
 def _for_unknown_items(
@@ -207,11 +258,10 @@ def _for_unknown_items(
         )
     looked_into = any(map(_is_looked_into, usage.items))
     if levels == 1 and not looked_into and not number_dtype(known):
-        patch.assume(f"`{name}` is never empty, and its items have one type")
         return ListForm(Shape.TYPED, 1, UNKNOWN)
     if looked_into or (options(known) and not number_dtype(known)):
         raise Decline(f"what `{name}` holds is not known; --run would show it")
-    patch.assume(f"`{name}` holds only numbers that fit in 64 bits")
+    patch.rely_on(f"`{name}` holds only numbers", Basis.TESTABLE)
     return ListForm(_shape(usage, rectangular), levels, known, "float64" if usage.writes else None)
 
 
@@ -242,22 +292,6 @@ def _is_looked_into(item: ast.AST) -> bool:
         unpacked
         or (isinstance(holder, ast.Subscript) and item is holder.value)
         or item is getattr(holder, "iter", None)
-    )
-
-
-def _overwrites_all(usage: Usage) -> bool:
-    """Whether one assignment, in loops that count from 0, gives every item a new value."""
-
-    def counts_from_zero(index: ast.expr) -> bool:
-        loops = map(tree.parent, reaching(index) if isinstance(index, ast.Name) else ())
-        ranges = [loop.iter for loop in loops if isinstance(loop, ast.For)]
-        return len(ranges) == 1 and isinstance(ranges[0], ast.Call) and len(ranges[0].args) == 1
-
-    return any(
-        not tree.is_conditional(store.holder)
-        and all(counts_from_zero(part.slice) for part in tree.find(store.holder, ast.Subscript))
-        for store in usage.doing(Does.STORE)
-        if store.depth == usage.levels - 1
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.numbers import is_read_as_record
 from numbafix.analysis.containers.sharing import is_new
 from numbafix.analysis.containers.usage import Does, Usage, Use, usage_of
 from numbafix.analysis.flow import reaching, reads_of
@@ -34,6 +35,8 @@ def adapt(patch: Patch, usage: Usage, form: ListForm) -> None:
 
 def suits(project: Project, usage: Usage, form: ListForm) -> bool:
     """Whether all of these uses work as they stand."""
+    if form.shape is Shape.RECORDS:
+        return is_read_as_record(usage)
     if form.dtype == "float64" and usage.index_use():
         return False
     try:
@@ -78,6 +81,8 @@ class _Idioms:
         return bool(hidden) or not all(isinstance(kind, ListOf) or kind == NONE for kind in kinds)
 
     def _change(self, use: Use) -> Change | None:
+        if self._form.shape is Shape.RECORDS:
+            return None  # chosen only where every use suits it
         innermost = use.depth == self._form.levels - 1
         is_array = self._form.is_array_at(use.depth)
         match use.does:

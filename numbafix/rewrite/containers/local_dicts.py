@@ -1,6 +1,7 @@
 """Dicts that compiled code makes itself: giving them a type, and typed lists as values."""
 
 import ast
+from collections.abc import Iterator
 
 from numbafix.analysis import tree
 from numbafix.analysis.containers.dicts import (
@@ -10,16 +11,28 @@ from numbafix.analysis.containers.dicts import (
     stored_values,
 )
 from numbafix.analysis.containers.usage import Does, usage_of
+from numbafix.analysis.integers import is_small, large_integer
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import function_of
-from numbafix.analysis.types.algebra import item_of
+from numbafix.analysis.types.algebra import has_fractions, item_of
+from numbafix.model import Basis
+from numbafix.rewrite.checks import check_not_wider
 from numbafix.rewrite.containers.type_names import kernel_type, storable
 from numbafix.rewrite.containers.typed_dicts import empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
+from numbafix.rewrite.kernels import jitted_helper
 from numbafix.rewrite.loops import as_loops, free_loop_variables
 from numbafix.rewrite.patch import Patch
-from numbafix.values import FLOAT, INT, ListOf, Type
+from numbafix.values import FLOAT, INT, ListOf, Type, options
+
+_EXACT_FLOAT = '''
+def __NAME__(n):
+    """The float that equals this integer."""
+    if abs(n) > 2**53:
+        raise OverflowError("an integer is too large to keep its digits")
+    return float(n)
+'''
 
 
 def fit_values(patch: Patch, made: ast.expr) -> None:
@@ -36,10 +49,15 @@ def fit_values(patch: Patch, made: ast.expr) -> None:
 
 
 def as_float(patch: Patch, value: ast.expr) -> str:
-    number = tree.literal(value)
+    project, number = patch.project, tree.literal(value)
+    if large := large_integer(project, [value]):
+        raise Decline("it would make a float of an integer that a float would round", large)
     if isinstance(number, int):
         return f"{number}.0"
-    return f"{patch.names.of('builtins.float', value)}({patch.item(value)})"
+    if is_small(project, value):
+        return f"{patch.names.of('builtins.float', value)}({patch.item(value)})"
+    patch.rely_on(f"a float holds `{ast.unparse(value)}` exactly", Basis.CHECKED)
+    return f"{jitted_helper(patch, '_exact_float', _EXACT_FLOAT, value)}({patch.item(value)})"
 
 
 def known_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
@@ -50,12 +68,10 @@ def known_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
 
 
 def settled_types(project: Project, made: ast.expr) -> tuple[Type, Type] | None:
-    """The same, if they hold for every caller."""
-    function = function_of(made)
-    in_library = function and project.graph.in_package(function.module)
-    if function and in_library and project.seen(function) and project.hidden_callers(function):
-        return None  # types from one run must not narrow what a library accepts
-    return known_types(project, made)
+    """The same, if the source shows them for every caller and every run."""
+    names = (t for t in tree.assigned_targets(made) if isinstance(t, ast.Name))
+    holder: ast.expr = next(names, made)
+    return known_types(project, made) if project.is_proven(holder) else None
 
 
 def to_loop(patch: Patch, node: ast.DictComp) -> None:
@@ -94,6 +110,8 @@ def _to_typed_list(patch: Patch, value: ast.expr, item: Type | None) -> None:
             raise Decline(
                 "the type of what goes into the lists is not known; --run would show it", value
             )
+        if item != FLOAT:
+            check_not_wider(patch, _appended(patch.project, value))
         patch.replace(value, f"{typed}.empty_list({kernel_type(patch, item, 'item', value)})")
         return
     if item == FLOAT and item_of(kind) == INT:
@@ -102,6 +120,20 @@ def _to_typed_list(patch: Patch, value: ast.expr, item: Type | None) -> None:
         for element in value.elts:
             patch.replace(element, as_float(patch, element))
     patch.wrap(value, f"{typed}(")
+
+
+def _appended(project: Project, empty: ast.expr) -> Iterator[ast.expr]:
+    """All that the function appends to any list, of which this one gets a part."""
+    function = function_of(empty)
+    for call in function.own(ast.Call) if function else ():
+        if isinstance(call.func, ast.Attribute) and call.func.attr in (
+            "append",
+            "extend",
+            "insert",
+        ):
+            receivers = options(project.type_of(call.func.value))
+            if not any(has_fractions(item_of(receiver)) for receiver in receivers):
+                yield from call.args[-1:]
 
 
 def _require_typed_list_uses(project: Project, made: ast.expr) -> None:

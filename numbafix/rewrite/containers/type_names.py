@@ -2,7 +2,7 @@
 
 import ast
 
-from numbafix.analysis.types.algebra import number_dtype
+from numbafix.analysis.types.algebra import number_dtype, parts
 from numbafix.rewrite.patch import Patch
 from numbafix.values import STR, Array, ListOf, Scalar, TupleOf, Type, options
 
@@ -22,6 +22,10 @@ def storable(value: Type) -> Type | None:
         item = storable(max((option.item for option in lists), key=lambda t: len(options(t))))
         return ListOf(item, typed=True) if item else None
     return value if value == STR else None
+
+
+def holds_arrays(value: Type) -> bool:
+    return isinstance(value, Array) or any(map(holds_arrays, parts(value)))
 
 
 def numba_type(patch: Patch, value: Type, at: ast.AST) -> str:

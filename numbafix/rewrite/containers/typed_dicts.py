@@ -1,25 +1,29 @@
 """Typed dicts and sets in the place of plain ones."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from numbafix.analysis import tree
+from numbafix.analysis.containers.numbers import holds_small_integers, is_proven_data, stored_values
 from numbafix.analysis.containers.usage import Does, Usage, Use
-from numbafix.analysis.types.algebra import has_fractions, kind_of
-from numbafix.rewrite.containers.converter import Converter
-from numbafix.rewrite.containers.type_names import kernel_type, numba_type, numpy_dtype, storable
+from numbafix.analysis.integers import large_integer
+from numbafix.analysis.types.algebra import has_fractions, kind_of, nesting
+from numbafix.model import Basis
+from numbafix.rewrite.checks import check_not_wider
+from numbafix.rewrite.containers import helpers
+from numbafix.rewrite.containers.converter import Check, Converter
+from numbafix.rewrite.containers.list_forms import no_integers
+from numbafix.rewrite.containers.type_names import (
+    holds_arrays,
+    kernel_type,
+    numba_type,
+    numpy_dtype,
+    storable,
+)
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.values import INT, Array, DictOf, ListOf, Scalar, Type, options
+from numbafix.values import BOOL, FLOAT, INT, STR, Array, DictOf, ListOf, Scalar, Type, options
 
-_TYPED_DICT = '''
-def __NAME__(plain, key_type, value_type):
-    """A dict that Numba accepts."""
-    typed = <numba.typed.Dict>.empty(key_type, value_type)
-    for key, value in plain.items():
-        typed[key] = value
-    return typed
-'''
 _SAFE = (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS, Does.TEST, Does.STORE, Does.RESIZE)
 
 
@@ -57,40 +61,74 @@ def _key_asked_for(use: Use) -> ast.expr | None:
     return None
 
 
-def dict_converter(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> Converter:
+def keeps_values(patch: Patch, mapping: DictOf, name: str, given: Sequence[ast.expr]) -> bool:
+    """Whether the source shows that one type for the keys and one for the values change none."""
+    project = patch.project
+    mixed = any(
+        INT in options(numbers) and has_fractions(numbers)
+        for numbers in (mapping.key, nesting(mapping.value)[1])
+    )
+    if mixed and (large := large_integer(project, given)):
+        raise Decline(f"`{name}` mixes floats with an integer that a float would round", large)
+    return is_proven_data(project, given, 1) and (
+        not mixed or holds_small_integers(project, given, 1)
+    )
+
+
+def dict_converter(
+    patch: Patch, mapping: DictOf, name: str, usage: Usage, given: Sequence[ast.expr]
+) -> Converter:
+    """`given` are the dicts to convert; none if they are out of sight."""
     key, value = entry_types(mapping, name, usage)
+    checked = not keeps_values(patch, mapping, name, given)
     if isinstance(value, ListOf):
         value = _as_array(value, name, usage)
     _require(usage, (*_SAFE, Does.CONSUME), name)
 
     def convert(plain: str, at: ast.AST) -> str:
         if isinstance(mapping.value, ListOf) and isinstance(value, Array):
-            array, dtype = (
-                patch.names.of("numpy.array", at),
-                numpy_dtype(patch, value.dtype or "", at),
-            )
-            plain = f"{{key: {array}(row, dtype={dtype}) for key, row in {plain}.items()}}"
-        return _typed_dict(patch, plain, key, value, at)
+            dtype = numpy_dtype(patch, value.dtype or "", at)
+            row = helpers.array(patch, "row", dtype, at, checked=checked)
+            plain = f"{{key: {row} for key, row in {plain}.items()}}"
+        return _typed_dict(patch, plain, key, value, at, checked=checked)
+
+    def checks(plain: str) -> list[Check]:
+        if not has_fractions(mapping.value):
+            return []
+        if INT in options(mapping.value):
+            patch.rely_on(f"the integers in `{plain}` may come back as equal floats", Basis.ASSUMED)
+            return []
+        return [no_integers(plain, f"for n in {plain}.values()")] if checked else []
 
     def write_back(plain: str, typed: str, at: ast.AST) -> str:
-        if INT in options(mapping.value) and has_fractions(mapping.value):
-            patch.assume(f"the integers in `{plain}` may come back as equal floats")
         removes = any(use.removes for use in usage.uses)
         return f"{plain}.clear()\n" * removes + f"{plain}.update({typed})"
 
-    return Converter(patch, usage, "dict", "typed", convert, write_back, _reads_only(mapping))
+    suits = _reads_only(mapping)
+    return Converter(patch, usage, "dict", "typed", convert, write_back, suits, checks)
 
 
-def set_converter(patch: Patch, item: Type, name: str, usage: Usage) -> Converter:
+def check_entries(patch: Patch, usage: Usage, key: Type, value: Type) -> None:
+    """A typed dict casts each key that it is asked for, and each value that it is given."""
+    if key not in (STR, FLOAT):
+        check_not_wider(patch, filter(None, map(_key_asked_for, usage.uses)))
+    if isinstance(value, Scalar) and value not in (STR, FLOAT):
+        check_not_wider(patch, stored_values(usage))
+
+
+def set_converter(
+    patch: Patch, item: Type, name: str, usage: Usage, given: Sequence[ast.expr]
+) -> Converter:
     """The keys of a typed dict serve as a set that is only read, on every release of Numba."""
     key = storable(item)
     if key is None:
         raise Decline(f"what `{name}` holds has no one known type")
     _require(usage, (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS, Does.CONSUME), name)
     _require_fitting_keys(key, name, usage)
+    checked = not keeps_values(patch, DictOf(item, BOOL), name, given)
 
     def convert(plain: str, at: ast.AST) -> str:
-        return _typed_dict(patch, f"dict.fromkeys({plain}, True)", key, Scalar("bool"), at)
+        return _typed_dict(patch, f"dict.fromkeys({plain}, True)", key, BOOL, at, checked=checked)
 
     return Converter(patch, usage, "set", "typed", convert, lambda *_: "", _reads_only(None))
 
@@ -120,8 +158,10 @@ def _as_array(value: ListOf, name: str, usage: Usage) -> Array:
     return Array(value.item.dtype, 1, True)
 
 
-def _typed_dict(patch: Patch, plain: str, key: Type, value: Type, at: ast.AST) -> str:
-    helper = patch.names.helper("_typed_dict", _TYPED_DICT, at)
+def _typed_dict(
+    patch: Patch, plain: str, key: Type, value: Type, at: ast.AST, *, checked: bool
+) -> str:
+    helper = helpers.typed_dict(patch, at, checked=checked and not holds_arrays(value))
     return f"{helper}({plain}, {numba_type(patch, key, at)}, {numba_type(patch, value, at)})"
 
 

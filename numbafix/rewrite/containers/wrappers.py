@@ -16,8 +16,12 @@ def wrap_function(
     passed: Mapping[str, list[str]],
     before: str = "",
     after: str = "",
+    *,
+    check: str = "",
+    copier: str = "",
 ) -> None:
     """`passed` gives the arguments that take a parameter's place; the others go as they came.
+    The result goes through the function `copier`, if there is one.
 
     Compiled callers, in the project or outside it, reach the same function through an overload.
     """
@@ -31,11 +35,12 @@ def wrap_function(
 
     names = [parameter.arg for parameter in function.parameters]
     arguments = [text for name in names for text in passed.get(name, [name])]
-    lines = [before] if before else []
+    lines = list(filter(None, [check, before]))
     if docstring := tree.docstring_of(node):
         lines.insert(0, patch.lines(docstring).rstrip("\n"))
         patch.remove(docstring)
-    call = layout.bracketed(f"return {private}", arguments, used=8 if after else 4)
+    head, tail = (f"return {copier}({private}", ")") if copier else (f"return {private}", "")
+    call = layout.bracketed(head, arguments, tail, used=8 if after else 4)
     lines.append(layout.finally_block(call, after) if after else call)
     returns = f" -> {patch.text(node.returns)}" if node.returns else ""
     wrapper = f"def {function.name}({written}){returns}:\n" + layout.indented("\n".join(lines))

@@ -10,7 +10,9 @@ from functools import partial, reduce
 
 from numbafix.analysis.device import forms
 from numbafix.analysis.device.liveness import names_bound, names_read
+from numbafix.analysis.device.values import Value
 from numbafix.analysis.scopes import Variable, variable_of
+from numbafix.model import Basis
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.buffers import Request
 from numbafix.rewrite.device.elements import ElementReader
@@ -92,6 +94,18 @@ class ArrayWriter(ElementReader):
             element = elements.at(self.aligned(node, index))
             self.out.emit(f"{target.view.at(index)} {operator} {element}")
 
+    def store_stretching(self, target: Target, place: Value, node: ast.expr, operator: str) -> bool:
+        """Broadcast each axis that turns out to be 1 long, unless the value needs a buffer."""
+        elements = self.elements(node)
+        if self._conflicts(target, elements):
+            return False
+        with self.out.loops(target.view.lengths) as index:
+            self.stretched_to = dict(zip(index, place.shape or (), strict=True))
+            element = elements.at(self.aligned(node, index))
+            self.stretched_to = {}
+            self.out.emit(f"{target.view.at(index)} {operator} {element}")
+        return True
+
     def safe_elements(self, target: Target, node: ast.expr) -> Elements:
         """Elements that stay what they are while a loop writes to the target."""
         elements = self.elements(node)
@@ -156,7 +170,7 @@ class ArrayWriter(ElementReader):
             self.store(target.within(place), item)
             return
         if value.shape is None:
-            self.out.patch.assume(f"`{ast.unparse(item)}` is a number")
+            self.out.patch.rely_on(f"`{ast.unparse(item)}` is a number", Basis.TESTABLE)
         self.out.emit(f"{place.text} = {self.text(item)}")
 
     def _store_generated(self, target: Target, node: ast.ListComp) -> None:

@@ -12,8 +12,10 @@ from numbafix.analysis.device.body import Body
 from numbafix.analysis.device.code import DeviceCode
 from numbafix.analysis.device.expressions import unknown_rank
 from numbafix.analysis.device.indexing import indices_of
+from numbafix.analysis.device.sizes import Size
 from numbafix.analysis.device.values import Value, awkwardness, memory_of
 from numbafix.analysis.scopes import Variable, variable_of
+from numbafix.model import Basis
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.buffers import Buffers
@@ -34,6 +36,7 @@ class ElementReader(ABC):
         self.buffers = buffers
         self.inlined: dict[Variable | None, Elements] = {}  # arrays that are computed where used
         self.at_risk: frozenset[ast.AST] = frozenset()  # memory that the statement will write
+        self.stretched_to: dict[str, Size] = {}  # by counter: the lengths of loops that broadcast
         self._elements: dict[ast.expr, Elements] = {}
         self._views: dict[ast.expr, View] = {}
 
@@ -200,7 +203,18 @@ class ElementReader(ABC):
         if len(shape) > len(index):
             raise Decline("the array has more dimensions than the place that it goes to", node)
         own = index[len(index) - len(shape) :]
-        return ["0" if length.value == 1 else i for length, i in zip(shape, own, strict=True)]
+        return [self._along(node, axis, counter) for axis, counter in enumerate(own)]
+
+    def _along(self, node: ast.expr, axis: int, counter: str) -> str:
+        length = (self.body[node].shape or ())[axis]
+        is_operand = not isinstance(self.body.forms.get(node), forms.Mapped)
+        if self.stretched_to and not is_operand:
+            return counter  # its own operands decide
+        if length.value == 1:
+            return "0"
+        if length.value is None and self.stretched_to.get(counter, length) != length:
+            return f"({counter} if {self.elements(node).lengths[axis]} > 1 else 0)"
+        return counter
 
     def _filled(self, node: ast.expr, form: forms.Filled) -> Elements:
         fill = self.fill(node, form) or "0"
@@ -228,7 +242,7 @@ class ElementReader(ABC):
 
     def assume(self, value: Value) -> None:
         for guess in sorted(value.guesses):
-            self.out.patch.assume(guess)
+            self.out.patch.rely_on(guess, Basis.TESTABLE)
 
 
 def _is_direct(index: ast.expr) -> bool:

@@ -16,6 +16,7 @@ from numbafix.analysis.device.sizes import Fixed, Given, Size
 from numbafix.analysis.device.values import Value
 from numbafix.analysis.flow import may_follow
 from numbafix.analysis.scopes import Function, variable_of
+from numbafix.model import Basis
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.arrays import ArrayWriter, Target
@@ -70,7 +71,7 @@ class ExpressionWriter(ArrayWriter):
             case forms.Mapped(spelling=str(spelling)) if not value.is_array:
                 self.assume(value)
                 for operand in (o for o in form.operands if self.body[o].shape is None):
-                    self.out.patch.assume(f"`{ast.unparse(operand)}` is a number")
+                    self.out.patch.rely_on(f"`{ast.unparse(operand)}` is a number", Basis.TESTABLE)
                 return filled_in(spelling, [*map(self.text, form.operands)], self.out.spell)
             case forms.Scanned() if not value.is_array:
                 scan(self.out, self.view(form.source), form.name)

@@ -35,6 +35,7 @@ class Interface:
     dimensions: int = 1  # of a kernel's grid
     uses_cuda: bool = False
     reads_outputs: bool = True  # so they have to be of just the dtype that it expects
+    stretching: set[ast.stmt] = field(default_factory=set)  # stores whose loops broadcast
 
     @property
     def needs(self) -> list[Need]:

@@ -1,7 +1,8 @@
 """Accounts for each two lengths that a new loop takes to be equal, where NumPy would broadcast.
 
-The source proves it, or each launch asserts it, or else the fix states it as an assumption. The
-kernel cannot check for itself: outside debug mode, a failed `assert` only ends the thread.
+The source proves it, or the loop broadcasts after all, or each launch asserts it, or else the fix
+states it as an assumption. The kernel cannot check: outside debug mode, a failed `assert` only
+ends the thread.
 """
 
 from __future__ import annotations
@@ -9,7 +10,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 
+from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
+from numbafix.analysis.device import forms
 from numbafix.analysis.device.body import Body
 from numbafix.analysis.device.broadcasting import (
     Meeting,
@@ -23,7 +26,9 @@ from numbafix.analysis.device.code import DeviceCode
 from numbafix.analysis.device.sizes import Size
 from numbafix.analysis.project import place
 from numbafix.analysis.scopes import Function, Scope, scope_of
+from numbafix.model import Basis
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.device.interface import Interface
 from numbafix.rewrite.device.launches import can_assert
 from numbafix.rewrite.patch import Patch
 
@@ -35,10 +40,28 @@ class EqualLengths:
         self._open: dict[Function, list[Meeting]] = {}
         self._assumed: set[Scope] = set()
 
-    def enter(self, body: Body, is_copy: bool) -> None:
+    def stores_to_stretch(self, body: Body) -> set[ast.stmt]:
+        """A kernel's assignments to arrays in which some launch may have NumPy broadcast."""
+        code, function = self._code, body.function
+        if not code.is_kernel(function) or code.callers(function):
+            return set()
+        found = set()
+        for meeting in open_meetings(body, {}):
+            risks = (risk_at(code.project, site, meeting) for site in code.launches(function))
+            if _is_of_store(body, meeting) and (code.other_use(function) or any(risks)):
+                found.add(tree.statement_of(meeting.node))
+        return found
+
+    def enter(self, body: Body, interface: Interface) -> None:
         """Callees come first. Only the device code in sight calls a copy."""
         function, code = body.function, self._code
-        meetings = self._open[function] = open_meetings(body, self._open)
+        is_copy = interface.name != function.name
+        meetings = self._open[function] = [
+            meeting
+            for meeting in open_meetings(body, self._open)
+            if tree.statement_of(meeting.node) not in interface.stretching
+            or not _is_of_store(body, meeting)
+        ]
         called = code.callers(function) or code.launches(function)
         cudf = None if code.project.calls.to(function) else code.applied_by_cudf.get(function)
         for meeting in meetings:
@@ -69,13 +92,24 @@ class EqualLengths:
         """One sentence for each function, with its first case as the example."""
         function, text = scope_of(meeting.node).owner, ast.unparse(meeting.node)
         if meeting.special != 1:
-            self._patch.assume(f"the vectors in `{text}` have length 3")
+            self._patch.rely_on(f"the vectors in `{text}` have length 3", Basis.TESTABLE)
         elif function not in self._assumed:
             self._assumed.add(function)
-            self._patch.assume(
+            self._patch.rely_on(
                 f"`{function.qualname}` never broadcasts an axis that turns out to have length 1, "
-                f"as `{text}` could"
+                f"as `{text}` could",
+                Basis.TESTABLE,
             )
+
+
+def _is_of_store(body: Body, meeting: Meeting) -> bool:
+    """Whether the lengths meet in the very loop that fills the target of an assignment."""
+    node = meeting.node
+    while isinstance(node, ast.expr) and isinstance(body.forms.get(node), forms.Mapped):
+        if body.stores.get(tree.statement_of(node)) is node:
+            return True
+        node = tree.parent(node)
+    return node is meeting.node and node in body.stores
 
 
 def _decline(meeting: Meeting, who: str) -> Decline:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 
+from numbafix.analysis import tree
+from numbafix.analysis.device import forms
 from numbafix.analysis.device.body import Body
 from numbafix.analysis.device.code import DeviceCode, device_code
 from numbafix.analysis.device.faults import affected
 from numbafix.analysis.device.lists import uses_unlike_an_array
 from numbafix.analysis.jit import Jit, Runs
 from numbafix.analysis.scopes import Function
+from numbafix.model import Basis
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device import signatures
 from numbafix.rewrite.device.grids import launch_dimensions
@@ -20,6 +24,8 @@ from numbafix.rewrite.device.lengths import EqualLengths
 from numbafix.rewrite.device.results import FunctionWriter
 from numbafix.rewrite.device.writer import Writer
 from numbafix.rewrite.patch import Patch
+
+_READ_IN_THE_LOOP = (forms.Mapped, forms.Gathered, forms.Product)
 
 
 def make_compilable(patch: Patch, function: Function) -> None:
@@ -35,11 +41,12 @@ def make_compilable(patch: Patch, function: Function) -> None:
         interface = interfaces[function] = Interface(
             function.name, dimensions=max([body.dimensions, *grids])
         )
+        interface.stretching = lengths.stores_to_stretch(body)
         _rewrite_function(patch, code, body, outer, interfaces)
         if code.is_kernel(function):
             for note in memory_notes(interface.scratch):
                 patch.note(note)
-        lengths.enter(body, is_copy=interface.name != function.name)
+        lengths.enter(body, interface)
         for site in code.launches(function):
             if (equal := lengths.to_assert(site)) or interface.needs:
                 launches.rewrite(site, interface, equal)
@@ -74,6 +81,10 @@ def _rewrite_function(
     writer = FunctionWriter(code, body, Writer(edits, function), outer, interfaces)
     if not writer.rewrite_body():
         return
+    is_launched_unseen = code.other_use(function) and function not in code.applied_by_cudf
+    if is_launched_unseen and not twinned and _reads_beside_writes(body):
+        claim = f"no call out of sight passes `{function.name}` arrays that overlap"
+        patch.rely_on(claim, Basis.ASSUMED)
     if interface.needs:
         if not twinned:
             _check_callers_in_sight(code, function, interface)
@@ -85,6 +96,15 @@ def _rewrite_function(
         _add_twin(patch, edits, function, jit, interface)
     elif jit and on_cpu and interface.uses_cuda:
         patch.replace(jit.node, signatures.device_decorator(patch, function, jit))
+
+
+def _reads_beside_writes(body: Body) -> bool:
+    """Whether a new loop reads one argument while, or after, another is written."""
+    written = {origin for origin in body.written() if isinstance(origin, ast.arg)}
+    lazy = [node for node, form in body.forms.items() if isinstance(form, _READ_IN_THE_LOOP)]
+    names = (name for node in [*lazy, *body.stores.values()] for name in tree.find(node, ast.Name))
+    read = {origin for name in names for origin in body[name].memory if isinstance(origin, ast.arg)}
+    return any(source is not target for source in read for target in written)
 
 
 def _check_callers_in_sight(code: DeviceCode, function: Function, interface: Interface) -> None:

@@ -277,6 +277,7 @@ class StatementWriter(ExpressionWriter):
             )
         self.at_risk = place.memory
         if isinstance(target, ast.Subscript) and self.body[target.slice].is_array:
+            self.interface.stretching.discard(tree.statement_of(node))
             self._store_masked(target, node, operator)
             return
         if place.rank == 0:
@@ -285,7 +286,16 @@ class StatementWriter(ExpressionWriter):
             )
         self.assume(place)
         view = self.view(target)
-        self.store(Target(view, place.memory, place.dtype, converts=True), node, operator)
+        into, statement = (
+            Target(view, place.memory, place.dtype, converts=True),
+            tree.statement_of(node),
+        )
+        if statement in self.interface.stretching and self.store_stretching(
+            into, place, node, operator
+        ):
+            return
+        self.interface.stretching.discard(statement)
+        self.store(into, node, operator)
 
 
 def _symbol(operator: ast.operator) -> str:

@@ -10,9 +10,11 @@ from numbafix.analysis.effects import has_effects
 from numbafix.analysis.methods import MethodCall, Path, mangled, method_use
 from numbafix.analysis.scopes import Function, variable_of
 from numbafix.rewrite import layout
+from numbafix.rewrite.attributes import stored_check
+from numbafix.rewrite.compiling import check_arithmetic, require_unfrozen
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
-from numbafix.rewrite.methods.caveats import state_caveats
+from numbafix.rewrite.methods.carriers import Carriers, choose_carriers, flag_of, is_flag
 from numbafix.rewrite.methods.state import State, States
 from numbafix.rewrite.patch import Patch, parameter_span, written_arguments
 
@@ -37,9 +39,10 @@ def extract(method: Function, patch: Patch) -> None:
     names = {f: patch.names.fresh_global(_function_name(f), f.module) for f in states}
     moves = ", ".join(f"`{moved.name}` to `{name}`" for moved, name in names.items())
     patch.title = f"Move the body of {moves}, behind a thin wrapper."
-    for state in states.values():
-        state_caveats(patch, state)
-        _Extraction(patch, state, states, names).run()
+    carriers = choose_carriers(patch, states)
+    carried = {moved: carriers.carry(state) for moved, state in states.items()}
+    for state in carried.values():
+        _Extraction(patch, state, carried, names, carriers).run()
 
 
 def _function_name(method: Function) -> str:
@@ -49,12 +52,18 @@ def _function_name(method: Function) -> str:
 
 class _Extraction:
     def __init__(
-        self, patch: Patch, state: State, states: States, names: dict[Function, str]
+        self,
+        patch: Patch,
+        state: State,
+        states: dict[Function, State],
+        names: dict[Function, str],
+        carriers: Carriers,
     ) -> None:
         self._patch = patch
         self._state = state
         self._states = states
         self._names = names
+        self._carriers = carriers
         self._method = state.method
         self._raises: list[str] = []
         self._jit = patch.project.jit(state.method)
@@ -65,9 +74,13 @@ class _Extraction:
     def run(self) -> None:
         patch, method = self._patch, self._method
         for access in self._state.use.accesses:
-            patch.replace(access.node, self._locals[access.path])
+            patch.replace(access.node, self._value(access.path))
+        if self._jit is None:
+            require_unfrozen(patch, method)
+            check_arithmetic(patch, method)
         for call in sorted(self._state.use.calls, key=lambda call: tree.end(call.node)):
             self._redirect(call)
+        self._set_flags()
         if self._state.outputs:
             for statement in method.own(ast.Return):
                 patch.replace(statement, self._exit(statement.value))
@@ -79,6 +92,21 @@ class _Extraction:
         while isinstance(holder := tree.parent(home), ast.ClassDef):
             home = holder
         patch.before_definition(home, function)
+
+    def _value(self, path: Path) -> str:
+        return self._locals[path] + ("[0]" if path in self._carriers.cells else "")
+
+    def _set_flags(self) -> None:
+        flags: dict[ast.stmt, list[str]] = {}
+        for access in self._state.use.accesses:
+            if access.rebinds and access.path in self._carriers.flagged:
+                line = f"{self._value(flag_of(access.path))} = True"
+                flags.setdefault(tree.statement_of(access.node), []).append(line)
+        for statement, lines in flags.items():
+            if hasattr(statement, "body"):
+                raise Decline("an attribute is the target of a loop or of `with`", statement)
+            code = self._patch.lines(statement) + "\n".join(lines)
+            self._patch.replace_statements(statement, code)
 
     def _can_be_alias(self) -> bool:
         method = self._method
@@ -141,21 +169,59 @@ class _Extraction:
         return f"@{text}{rest.rstrip()}"
 
     def _wrapper_body(self, at: ast.stmt) -> str:
+        patch, cells = self._patch, [p for p in self._state.inputs if p in self._carriers.cells]
+        lines = [stored_check(patch, *unseen, at) for unseen in self._state.unseen_owners.items()]
+        for path in cells:
+            dtype = self._carriers.cells[path]
+            typed = f", {patch.names.of(f'numpy.{dtype}', at)}" if dtype else ""
+            array = patch.names.of("numpy.array", at)
+            lines.append(f"{self._locals[path]} = {array}([{self._initial(path)}]{typed})")
+        call = self._call(at, depth=bool(cells))
+        stores = [
+            self._store(path, f"{self._locals[path]}.item()")
+            for path in cells
+            if not is_flag(path) and self._is_rebound(path)
+        ]
+        return "\n".join(
+            [*lines, layout.finally_block(call, "\n".join(stores)) if stores else call]
+        )
+
+    def _call(self, at: ast.stmt, depth: int) -> str:
+        """The call of the compiled function, and what is done with its results."""
         state, fresh, name = self._state, self._patch.names.fresh, self._names[self._method]
-        arguments = [*map(self._spelled, state.inputs), *self._own(annotated=False)]
-        used = 4 * at.col_offset // len(self._method.module.source.indent_unit)
+        cells, flagged = self._carriers.cells, self._carriers.flagged
+        arguments = [self._locals[p] if p in cells else self._initial(p) for p in state.inputs]
+        arguments += self._own(annotated=False)
+        used = 4 * (at.col_offset // len(self._method.module.source.indent_unit) + depth)
         has_result = state.has_result
         if not state.outputs:
             return layout.bracketed(f"return {name}" if has_result else name, arguments, used=used)
         result = [fresh("result", at)] if has_result else []
         failure = [fresh("failure", at)] if self._raises else []
-        targets = ", ".join([*result, *failure, *map(self._spelled, state.outputs)])
+        rebound = [
+            self._locals[path] if path in flagged or is_flag(path) else self._spelled(path)
+            for path in state.outputs
+        ]
+        targets = ", ".join([*result, *failure, *rebound])
         lines = [layout.bracketed(f"{targets} = {name}", arguments, used=used)]
+        lines += (self._store(p, self._locals[p]) for p in state.outputs if p in flagged)
         for number, statement in enumerate(self._raises, 1):
             lines.append(f"if {failure[0]} == {number}:\n{layout.indented(statement)}")
         if state.echoed:
             result = [self._spelled(state.echoed)]
         return "\n".join(lines + [f"return {value}" for value in result])
+
+    def _is_rebound(self, path: Path) -> bool:
+        return any(access.path == path and access.rebinds for access, _ in self._state.accesses)
+
+    def _initial(self, path: Path) -> str:
+        return "False" if is_flag(path) else self._spelled(path)
+
+    def _store(self, path: Path, value: str) -> str:
+        line = f"{self._spelled(path)} = {value}"
+        if path in self._carriers.flagged:
+            return f"if {self._value(flag_of(path))}:\n{layout.indented(line)}"
+        return line
 
     def _own(self, *, annotated: bool) -> list[str]:
         """The method's parameters, without defaults: the wrapper supplies those."""
@@ -230,6 +296,7 @@ class _Extraction:
     def _local_name(self, path: Path) -> str:
         by_object = any(parameter.arg == path[0] for parameter in self._state.use.objects)
         plain = "_".join(self._unmangled(part).strip("_") for part in path[0 if by_object else 1 :])
+        plain = plain.replace(" ", "_")
         wanted = plain.lower() if plain.isupper() and len(plain) > 1 else plain
         return self._patch.names.fresh(
             wanted, self._method.node.body[0], otherwise=f"self_{wanted}"

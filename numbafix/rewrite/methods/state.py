@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from numbafix.analysis import tree
+from numbafix.analysis.attributes import classes_of, code_behind
 from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.effects import effects
@@ -13,7 +14,6 @@ from numbafix.analysis.flow import may_follow
 from numbafix.analysis.methods import Access, MethodUse, Path, foreign_object, method_use
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, Scope, function_made_by, function_of, variable_of
-from numbafix.analysis.views import base_of
 from numbafix.rewrite.decline import Decline
 from numbafix.values import NONE, options
 
@@ -29,6 +29,8 @@ class State:
     accesses: list[tuple[Access, bool]]  # callees' included; true if made on every call
     writes: list[ast.AST]  # its own targets, and its calls of methods that rebind
     late_raises: list[ast.Raise]  # that may follow a rebinding, and so are left to the wrapper
+    # Objects of classes that are out of sight, with the attributes that are read from each.
+    unseen_owners: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def echoed(self) -> Path | None:
@@ -175,8 +177,7 @@ class States(dict[Function, State]):
                 )
         for attribute in tree.find(node, ast.Attribute):
             cls = project.calls.instance_of(attribute.value)
-            if cls:
-                self._require_no_hidden_code(state, cls, attribute, always_read)
+            self._require_no_hidden_code(state, attribute, always_read)
             if cls and path in state.inputs and not always_read:
                 self._require_present(state, cls, attribute, [access for access, _ in own])
 
@@ -189,16 +190,24 @@ class States(dict[Function, State]):
             project.jit(f) for value in made for f in project.calls.functions(value)
         )
 
-    def _require_no_hidden_code(
-        self, state: State, cls: Scope, node: ast.Attribute, always_read: bool
-    ) -> None:
-        classes = self._project.classes
-        for hook in ("__getattribute__", *(["__setattr__"] if state.outputs else [])):
-            if found := classes.member(cls, hook):
-                raise Decline(f"the class defines `{hook}`", found[0])
-        for member in classes.member(cls, node.attr) + classes.overrides(cls, node.attr):
-            if isinstance(member, ast.FunctionDef):
-                self._require_plain_property(state, member, node, always_read)
+    def _require_no_hidden_code(self, state: State, node: ast.Attribute, always_read: bool) -> None:
+        project = self._project
+        if any(isinstance(origin, ast.ClassDef) for origin in project.names.origins(node.value)):
+            return
+        classes = classes_of(project, node.value)
+        for cls in (classes or ()) if state.outputs else ():
+            if found := project.classes.member(cls, "__setattr__"):
+                raise Decline("the class defines `__setattr__`", found[0])
+        members = code_behind(project, classes, node.attr)
+        for member in members:
+            if not isinstance(member, ast.FunctionDef):
+                raise Decline(f"`{node.attr}` is a descriptor, so every read may count", member)
+            if member.name != node.attr:
+                raise Decline(f"the class defines `{member.name}`", member)
+            self._require_plain_property(state, member, node, always_read)
+        if classes is None and not members:
+            names = state.unseen_owners.setdefault(ast.unparse(node.value), [])
+            names += [] if node.attr in names else [node.attr]
 
     def _require_plain_property(
         self, state: State, member: ast.FunctionDef, node: ast.Attribute, always_read: bool
@@ -216,8 +225,10 @@ class States(dict[Function, State]):
         changes = (e for s in member.body for e in effects(self._project, s, (getter,)))
         if effect := next(changes, None):
             raise Decline(f"{what} with an effect, so every read counts", effect)
-        stores = filter(tree.is_target, state.method.own(ast.Subscript))
-        if state.outputs or not all(map(_is_local_array, stores)):
+        own = (
+            e for s in state.method.node.body for e in effects(self._project, s, (state.method,))
+        )
+        if state.outputs or any(self._project.called(e) != "builtins.print" for e in own):
             raise Decline(f"{what}, and the method changes what it may depend on", member)
         if not always_read:
             raise Decline(f"{what} that only some calls evaluate", node)
@@ -239,13 +250,6 @@ class States(dict[Function, State]):
 def _is_compared_with_none(node: ast.expr) -> bool:
     holder = tree.parent(node)
     return isinstance(holder, ast.Compare) and None in map(tree.literal, holder.comparators)
-
-
-def _is_local_array(store: ast.Subscript) -> bool:
-    variable = variable_of(base_of(store))
-    return variable is not None and all(
-        isinstance(tree.assigned_value(b), ast.Call) for b in variable.bindings
-    )
 
 
 def _is_set_first(path: Path, events: list[_Event], method: Function) -> bool:

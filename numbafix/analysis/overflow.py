@@ -1,0 +1,123 @@
+"""Integer arithmetic that comes out otherwise once a plain function is compiled.
+
+Sums and index arithmetic are taken to fit. Powers, shifts, and products that grow are not.
+"""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from numbafix.analysis import tree
+from numbafix.analysis.dataflow import feeding
+from numbafix.analysis.integers import constant_integer, is_fractional, is_small
+from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, function_of
+from numbafix.analysis.types.algebra import is_integer
+from numbafix.analysis.types.inference import is_negated
+from numbafix.values import Scalar, Unknown, options
+
+_LARGEST_PLAIN_EXPONENT = 3  # a square or a cube is a product like any other
+
+
+@dataclass(frozen=True)
+class Hazard:
+    node: ast.BinOp | ast.AugAssign
+    left: ast.expr
+    right: ast.expr
+    certain: str | None  # what the source shows to go wrong
+
+
+def hazards(project: Project, function: Function) -> Iterator[Hazard]:
+    """Inner operations come first."""
+    operations: list[ast.BinOp | ast.AugAssign] = [*function.all(ast.BinOp)]
+    operations += function.all(ast.AugAssign)
+    for node in sorted(operations, key=lambda node: -len(list(tree.ancestors(node)))):
+        sides = (
+            (node.left, node.right) if isinstance(node, ast.BinOp) else (node.target, node.value)
+        )
+        if not isinstance(node.op, ast.Pow | ast.LShift | ast.Mult):
+            continue
+        if all(_may_be_integer(project, side) for side in sides):
+            if _may_differ(project, node, *sides):
+                yield Hazard(node, *sides, _certain_difference(project, node, *sides))
+
+
+def _may_be_integer(project: Project, node: ast.expr) -> bool:
+    """Not an array: NumPy's integers have 64 bits as well."""
+    kinds = options(project.proven.of(node))
+    return any(isinstance(kind, Scalar | Unknown) and not is_fractional(kind) for kind in kinds)
+
+
+def _may_differ(
+    project: Project, node: ast.BinOp | ast.AugAssign, left: ast.expr, right: ast.expr
+) -> bool:
+    if isinstance(node, ast.BinOp) and (constant := constant_integer(project, node)) is not None:
+        return abs(constant) >= 2**63
+    modulus = _modulus(project, node)
+    if isinstance(node.op, ast.Pow):
+        exponent = constant_integer(project, right)
+        if exponent is None or not 0 <= exponent <= _LARGEST_PLAIN_EXPONENT:
+            return True
+    elif modulus and modulus.bit_count() == 1 and modulus <= 2**63:
+        return False  # the bits that are lost are not wanted
+    elif isinstance(node.op, ast.LShift):
+        return True
+    factor = _factor(project, left, right)
+    if modulus and modulus * (factor or modulus) < 2**62 and isinstance(node.op, ast.Mult):
+        return False
+    return factor >= 2**32 or _grows(project, node, left, right)
+
+
+def _certain_difference(
+    project: Project, node: ast.BinOp | ast.AugAssign, left: ast.expr, right: ast.expr
+) -> str | None:
+    if not is_integer(project.type_of(left)):
+        return None
+    if isinstance(node.op, ast.Pow):
+        given = feeding(project, [right], lambda part: isinstance(part, ast.BinOp))
+        if not is_fractional(project.type_of(right)) and any(map(is_negated, [right, *given])):
+            return "an integer to a negative power is a fraction in Python, and 0 once compiled"
+    own = constant_integer(project, node) if isinstance(node, ast.BinOp) else None
+    factor = _factor(project, left, right)
+    reach = abs(own or 0) or (_modulus(project, node) or 0) * factor
+    if reach >= 2**63 or (factor >= 2**32 and _grows(project, node, left, right)):
+        return "its integers outgrow the 64 bits of compiled code"
+    return None
+
+
+def _factor(project: Project, *sides: ast.expr) -> int:
+    return max(abs(constant_integer(project, side) or 0) for side in sides)
+
+
+def _modulus(project: Project, node: ast.AST) -> int | None:
+    """The constant that the result is reduced by at once, as in `(a * x + c) % m` or `& mask`."""
+    while isinstance(holder := tree.parent(node), ast.BinOp):
+        if isinstance(holder.op, ast.Mod | ast.BitAnd) and node is holder.left:
+            bound = constant_integer(project, holder.right)
+            if bound and isinstance(holder.op, ast.BitAnd):
+                return 1 << bound.bit_length()
+            return bound
+        if not isinstance(holder.op, ast.Add | ast.Sub | ast.Mult | ast.BitXor | ast.BitOr):
+            break
+        node = holder
+    return None
+
+
+def _grows(
+    project: Project, node: ast.BinOp | ast.AugAssign, left: ast.expr, right: ast.expr
+) -> bool:
+    """Whether its result comes back as an operand: by a loop, by recursion, or by its callers."""
+    if isinstance(node, ast.AugAssign) and tree.loops_around(node):
+        return True
+    result = node.target if isinstance(node, ast.AugAssign) else node
+
+    def ends_here(part: ast.AST) -> bool:
+        own = function_of(part) is function_of(node)
+        types = project.proven if own else project.types
+        return is_fractional(types.of(part)) or is_small(project, part)
+
+    earlier = [right] if isinstance(node, ast.AugAssign) else [left, right]
+    behind = feeding(project, earlier, ends_here)
+    calls = [part for part in behind if isinstance(part, ast.Call)]
+    recurs = any(s.function is function_of(c) for c in calls for s in project.calls.targets(c))
+    return result in behind and (recurs or any(map(tree.loops_around, [node, *calls])))

@@ -1,0 +1,48 @@
+"""Half a fix changes how a program holds its data, and gains nothing. It is taken back."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from numbafix.analysis.effects import reachable
+from numbafix.analysis.project import Project
+from numbafix.model import Finding, Identity
+
+
+class Half(NamedTuple):
+    """Why a fix is taken back."""
+
+    reason: str
+    blocker: Finding
+
+
+def stranded(
+    project: Project, applied: Iterable[Finding], blockers: Iterable[Finding]
+) -> dict[Identity, Half]:
+    """The fixes of functions that still cannot compile in `project`."""
+    blocked = {blocker.function: blocker for blocker in reversed(list(blockers))}
+    found = {}
+    for finding in applied if blocked else ():
+        key = finding.function
+        module = project.modules.get(key.path) if key else None
+        own = [f for f in (module.functions if module else ()) if f.key == key]
+        reached = (callee.key for function in own for callee in reachable(project, function))
+        if key and (blocker := next(filter(None, map(blocked.get, reached)), None)):
+            reason = f"even with this fix, `{key.qualname}` does not compile. "
+            found[finding.identity] = Half(reason + _obstacle(blocker), blocker)
+    return found
+
+
+def _obstacle(blocker: Finding) -> str:
+    """By the text of its line, whose number is that of a version which the user never sees."""
+    told = f"At `{blocker.source_line.strip()}`: {blocker.message}"
+    if blocker.declined:
+        return f"{told} That is not fixed, because {blocker.declined}"
+    if blocker.fix and blocker.fix.assumption:
+        return f"{told} Its fix assumes that {blocker.fix.assumption}; see --unsafe-fixes"
+    return f"{told} {blocker.remedy}"
+
+
+def explained(finding: Finding, withheld: dict[Identity, Half]) -> Finding:
+    half = withheld.get(finding.identity) if finding.fix else None
+    return replace(finding, declined=half.reason) if half else finding

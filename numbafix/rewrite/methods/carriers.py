@@ -1,0 +1,159 @@
+"""How a rebound attribute gets back to its object, where returning it is not enough.
+
+An error skips the return, so an attribute that has to outlive one is kept in a cell: an array of
+one item. A compiled variable has one type, so an integer that a call may leave alone has a flag.
+"""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from numbafix.analysis import tree
+from numbafix.analysis.flow import may_follow
+from numbafix.analysis.integers import is_fractional
+from numbafix.analysis.methods import Access, Path
+from numbafix.analysis.numpy_calls import is_array
+from numbafix.analysis.project import Project, place
+from numbafix.analysis.raising import raises_at, survival
+from numbafix.analysis.types.algebra import is_integer, number_dtype
+from numbafix.analysis.types.inference import Inference
+from numbafix.model import Basis
+from numbafix.rewrite.methods.state import State, States
+from numbafix.rewrite.patch import Patch
+from numbafix.values import BOOL, FLOAT, UNKNOWN, Scalar, Type, join_all, options
+
+_FLAG = "is set"  # no attribute has this name
+
+
+@dataclass
+class Carriers:
+    cells: dict[Path, str | None] = field(default_factory=dict)  # with a dtype, if it needs one
+    flagged: set[Path] = field(default_factory=set)
+
+    def carry(self, state: State) -> State:
+        """With flags among its attributes, and cells among those that go in but not out."""
+        outputs = [*state.outputs, *(flag_of(p) for p in state.outputs if p in self.flagged)]
+        needed = [path for path in outputs if path in self.cells or is_flag(path)]
+        returned = [path for path in outputs if path not in self.cells]
+        inputs = list(dict.fromkeys([*state.inputs, *needed]))
+        late = state.late_raises if returned else []
+        return replace(state, inputs=inputs, outputs=returned, late_raises=late)
+
+
+def flag_of(path: Path) -> Path:
+    return (*path, _FLAG)
+
+
+def is_flag(path: Path) -> bool:
+    return path[-1] == _FLAG
+
+
+def choose_carriers(patch: Patch, states: States) -> Carriers:
+    """For all methods that move together, since they hand their attributes on to each other."""
+    project, carriers = patch.project, Carriers()
+    for state in states.values():
+        risk = next(_survived_failures(project, state), None)
+        for path in state.outputs:
+            writes = [
+                access for access, _ in state.accesses if access.path == path and access.rebinds
+            ]
+            if all(_is_in_place(project, write) for write in writes):
+                continue
+            if _may_pass_an_integer_through(project, state, path, writes):
+                carriers.flagged.add(path)
+            claim = (
+                f"nothing needs `{ast.unparse(writes[0].node)}` after `{state.method.name}` fails"
+            )
+            if risk is None:
+                patch.rely_on(claim, Basis.SHOWN)
+            elif not _add_cell(project, carriers, state, path, writes):
+                patch.rely_on(f"{claim} {risk}", Basis.ASSUMED)
+    carriers.cells |= {flag_of(path): None for path in carriers.flagged & carriers.cells.keys()}
+    return carriers
+
+
+def _survived_failures(project: Project, state: State) -> Iterator[str]:
+    """The errors, other than of its own `raise` statements, that may follow a rebinding."""
+    for node in ast.walk(state.method.node):
+        if isinstance(node, ast.expr | ast.AugAssign) and any(
+            _comes_after(node, write) for write in state.writes
+        ):
+            for failure in raises_at(project, node):
+                reason = not failure.only_in_python and survival(project, node, failure.exception)
+                if reason:
+                    yield f"at {place(failure.node)}, although {reason}"
+
+
+def _comes_after(node: ast.AST, write: ast.AST) -> bool:
+    """A target stands first in its statement, but is assigned last."""
+    if tree.statement_of(node) is tree.statement_of(write):
+        return bool(tree.loops_around(write)) or (node is write and isinstance(node, ast.Call))
+    return may_follow(node, write)
+
+
+def _is_in_place(project: Project, write: Access) -> bool:
+    return write.reads and is_array(project.type_of(write.node))
+
+
+def _add_cell(
+    project: Project, carriers: Carriers, state: State, path: Path, writes: list[Access]
+) -> bool:
+    """Whether it is a number, of which one dtype holds all values."""
+    node = writes[0].node
+    cls = project.calls.instance_of(node.value)
+    if path not in state.inputs and not (cls and project.classes.always_has(cls, node.attr)):
+        return False
+    held = join_all([project.types.attribute(node), *(_stored(project.types, w) for w in writes)])
+    known = join_all(option for option in options(held) if option != UNKNOWN)
+    if number_dtype(known) == "float64":
+        carriers.cells[path] = "float64"
+    elif held == BOOL or (
+        is_integer(known)
+        and BOOL not in options(known)
+        and all(is_integer(_stored(project.proven, write)) for write in writes)
+    ):
+        carriers.cells.setdefault(path, None)
+    else:
+        return False
+    return True
+
+
+def _may_pass_an_integer_through(
+    project: Project, state: State, path: Path, writes: list[Access]
+) -> bool:
+    rebinding = (a for a, sure in state.accesses if sure and a.path == path and a.rebinds)
+    is_always_set = any(not tree.loops_around(access.node) for access in rebinding)
+    if is_always_set and not any(_survived_failures(project, state)):
+        return False
+    stored = [_stored(project.proven, write) for write in writes]
+    if all(is_integer(value) or value == BOOL for value in stored):
+        return False
+    kinds = options(project.types.attribute(writes[0].node))
+    may_be_number = any(kind == UNKNOWN or number_dtype(kind) for kind in kinds)
+    return may_be_number and not _starts_as_float(project, writes[0].node)
+
+
+def _stored(types: Inference, write: Access) -> Type:
+    """What is assigned or added."""
+    update = tree.parent(write.node)
+    if isinstance(update, ast.AugAssign):
+        return FLOAT if isinstance(update.op, ast.Div | ast.Pow) else types.of(update.value)
+    return types.of(tree.assigned_value(write.node) or write.node)
+
+
+def _starts_as_float(project: Project, attribute: ast.Attribute) -> bool:
+    """Whether all that the interpreter ever assigns to it is no integer."""
+    cls, classes = project.calls.instance_of(attribute.value), project.classes
+    if cls is None:
+        return False
+    mentions = filter(tree.is_target, classes.self_attributes(cls, attribute.attr))
+    targets = [*classes.member(cls, attribute.attr), *mentions]
+    targets += project.rebindings.of_attribute(cls, attribute.attr)
+    declared = (
+        isinstance(tree.parent(t), ast.AnnAssign) and isinstance(t, ast.Name) for t in targets
+    )
+    given = (project.proven.of(target) for target in targets if not project.is_compiled(target))
+    kinds = [kind for value in given for kind in options(value)]
+    return not any(declared) and all(
+        is_fractional(kind) or not (kind == UNKNOWN or isinstance(kind, Scalar)) for kind in kinds
+    )
