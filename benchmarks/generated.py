@@ -1,6 +1,6 @@
 """The long run of the generated programs: no harm, and how many are really rewritten.
 
-python benchmarks/generated.py [--programs 2000] [--compiled 300] [--seed 0]
+python benchmarks/generated.py [--programs 2000] [--compiled 300] [--traps 100] [--seed 0]
 """
 
 import argparse
@@ -8,51 +8,34 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
-
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from generated_programs import judge, programs
+from generated_programs import drawn, judge, programs
+from generated_traps import KINDS
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=int, default=2000)
-    parser.add_argument("--compiled", type=int, default=300, help="fixed ones to run under Numba")
+    parser.add_argument("--compiled", type=int, default=300, help="of those, to run under Numba")
+    parser.add_argument("--traps", type=int, default=100, help="of each kind, all under Numba")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    drawn: dict[str, dict[str, str]] = {}
-
-    @seed(options.seed)
-    @settings(
-        max_examples=options.programs * 3,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(programs())
-    def draw(files: dict[str, str]) -> None:
-        drawn[repr(files)] = files
-
-    draw()
-    # Hypothesis draws runs of similar programs: take every third, and spread the compiled ones.
-    distinct = list(drawn.values())
-    chosen = distinct[:: max(len(distinct) // options.programs, 1)][: options.programs]
-    results: Counter[str] = Counter()
-    compiled = 0
-    for number, files in enumerate(chosen, 1):
-        under_numba = compiled < options.compiled * min(1.1 * number / len(chosen), 1)
-        try:
-            result = judge(files, compiled=under_numba)
-        except (AssertionError, RuntimeError) as harm:
-            print(f"===== program {number}: {harm}", flush=True)
-            result = "harmed"
-        results[result] += 1
-        compiled += under_numba and result == "fixed"
-    counts = ", ".join(f"{k} {results[k]}" for k in ("fixed", "partly fixed", "declined", "harmed"))
-    print(f"{results.total()} distinct programs: {counts}; {compiled} also run under Numba")
-    return int(results["harmed"] > 0)
+    sets = [(kind, strategy, options.traps, options.traps) for kind, strategy in KINDS.items()]
+    sets.append(("idioms", programs(), options.programs, options.compiled))
+    harmed = 0
+    for kind, strategy, count, compiled in (each for each in sets if each[2]):
+        results: Counter[str] = Counter()
+        for number, files in enumerate(drawn(strategy, count, options.seed)):
+            try:
+                results[judge(files, compiled=number * compiled % count < compiled)] += 1
+            except (AssertionError, RuntimeError) as harm:
+                print(f"===== {kind}, program {number}: {harm}", flush=True)
+                results["harmed"] += 1
+        harmed += results["harmed"]
+        counts = (f"{k} {results[k]}" for k in ("fixed", "partly fixed", "declined", "harmed"))
+        print(f"{kind}, {results.total()} distinct programs: {', '.join(counts)}", flush=True)
+    return int(harmed > 0)
 
 
 if __name__ == "__main__":

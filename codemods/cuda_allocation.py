@@ -100,8 +100,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     loops. A device function that returned an array takes it as a parameter, and one that the CPU
     also calls is copied first. A size that depends on the data is only reported.
 
-    A loop does not broadcast an axis that turns out to have length 1. Where the source does not
-    rule that out, each launch asserts that the lengths are equal, or the fix states its assumption.
+    Where an axis may turn out to have length 1, an assignment broadcasts it. For other loops, each
+    launch asserts that the lengths are equal, or the fix states its assumption.
     """
     for fault in faults_in(project, module, Kind.ALLOCATION):
         yield Problem(

@@ -130,7 +130,9 @@ def convert(found: PlainArgument, patch: Patch) -> None:
         partial(form.converted, patch),
         partial(form.written_back, patch, usage),
         partial(list_idioms.suits, project, form=form),
-        keeps_items=len(options(form.item)) == 1 and form.shape is not Shape.RECORDS,
+        keeps_items=len(options(form.item)) == 1
+        and form.proven
+        and form.shape is not Shape.RECORDS,
     )
     at_birth = converts_at_birth(patch, found, converter)
     unshared = Unshared() if at_birth else require_unshared(patch, found, usage)

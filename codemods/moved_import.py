@@ -7,6 +7,7 @@ from numbafix.analysis import tree
 from numbafix.analysis.guards import fallbacks, is_version_guarded
 from numbafix.analysis.modules import Import, Module
 from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import Function, module_of
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.imports.statements import edit_imported
@@ -104,7 +105,11 @@ def is_allowed_for(statement: Import) -> bool:
 
 def rewrite(statement: Import, moves: dict[ast.alias, str], patch: Patch) -> None:
     if fallbacks(statement):
-        patch.note("Code that has been running on the fallback is now compiled.")
+        patch.note("The functions that the file marks for Numba are now compiled.")
+        for module in patch.project.graph.dependents(module_of(statement)):
+            for function in module.functions:
+                if is_marked_through(patch.project, function, moves):
+                    patch.rely_on_compiling(function)  # it runs today
     if isinstance(statement, ast.Import):
         for alias, new in moves.items():
             if new.rpartition(".")[2] in ("jitclass", "jit"):
@@ -134,6 +139,13 @@ def rewrite(statement: Import, moves: dict[ast.alias, str], patch: Patch) -> Non
         patch.replace(statement, text.replace(statement.module or "", next(iter(by_source)), 1))
     else:
         patch.replace_statements(statement, lines)
+
+
+def is_marked_through(project: Project, function: Function, moves: dict[ast.alias, str]) -> bool:
+    jit = project.jit(function)
+    name = getattr(jit.node, "func", jit.node) if jit else None
+    moved = {origin for alias in moves for origin in project.names.of_binding(alias)}
+    return name is not None and not moved.isdisjoint(project.names.origins(name))
 
 
 def sibling_from(statement: Import, sources: dict[str, list[str]]) -> ast.ImportFrom | None:

@@ -64,6 +64,7 @@ class Fix:
     note: str | None = None  # a cost that the user should hear of; never a risk
     claims: frozenset[str] = frozenset()  # two fixes with a common claim never share a pass
     retyped: tuple[tuple[FunctionKey, str, Type], ...] = ()  # parameters, and their new types
+    compiles: tuple[FunctionKey, ...] = ()  # It is taken back if one of these then fails to.
     dict_makers: frozenset[FunctionKey] = frozenset()  # see `Observations`
 
     def relies_on(self, *bases: Basis) -> str | None:

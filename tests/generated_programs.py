@@ -9,6 +9,7 @@ import re
 import tokenize
 from textwrap import dedent, indent
 
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from programs import fix, run, same_output
 
@@ -147,6 +148,27 @@ def programs(draw):
     }
 
 
+def drawn(strategy, count, start):
+    """That many distinct programs, or all that there are."""
+    found = {}
+
+    @seed(start)
+    @settings(
+        max_examples=count * 3,
+        deadline=None,
+        database=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(strategy)
+    def draw(files):
+        found[repr(files)] = files
+
+    draw()
+    # Hypothesis draws runs of similar programs, so take every third.
+    return list(found.values())[:: max(len(found) // count, 1)][:count]
+
+
 def comments(files):
     tokens = (t for s in files.values() for t in tokenize.generate_tokens(io.StringIO(s).readline))
     return sorted(token.string for token in tokens if token.type == tokenize.COMMENT)
@@ -169,5 +191,8 @@ def judge(files, *, compiled):
     assert not fix(outcome.texts).applied, shown
     if compiled and not left:
         fault = run(outcome.texts, compiled=True).fault(before.output)
+        # A check that raises is no harm, but it is no fix either.
+        if "is not a 64-bit integer" in fault:
+            return "partly fixed"
         assert not fault, fault + shown
     return "partly fixed" if left else "fixed"

@@ -16,8 +16,9 @@ from numbafix.analysis.scopes import Function
 # Not SciPy's `special`, `fft` or `linalg`, which add-on packages teach Numba.
 _FOREIGN = tuple(
     f"{library}."
-    for library in """csv datetime itertools json logging matplotlib networkx os pandas pathlib
-    pickle re scipy.integrate scipy.interpolate scipy.ndimage scipy.optimize scipy.signal
+    for library in """csv datetime decimal fractions itertools json logging matplotlib networkx
+    os pandas pathlib pickle re
+    scipy.integrate scipy.interpolate scipy.ndimage scipy.optimize scipy.signal
     scipy.sparse scipy.spatial scipy.stats sklearn statistics sympy time torch tqdm xarray
     numpy.ma""".split()
 )

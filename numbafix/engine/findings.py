@@ -24,7 +24,7 @@ def run_rule(rule: Rule, project: Project, module: Module, *, fixes: bool) -> It
         if finding.severity is Severity.ERROR and _falls_back(rule, problem, project):
             finding = replace(finding, severity=Severity.WARNING)
         if not _is_ignored(rule, finding):
-            finding = _with_fix(finding, problem, project) if fixes else finding
+            finding = _with_fix(rule, finding, problem, project) if fixes else finding
             yield finding
         project.findings.append(finding)
 
@@ -64,13 +64,15 @@ def _finding(rule: Rule, problem: Problem) -> Finding:
     )
 
 
-def _with_fix(finding: Finding, problem: Problem, project: Project) -> Finding:
+def _with_fix(rule: Rule, finding: Finding, problem: Problem, project: Project) -> Finding:
     if problem.rewrite is None:
         return finding
-    patch = Patch(project)
+    patch, function = Patch(project), _function_of(problem)
+    if function and rule.whole_only:
+        patch.rely_on_compiling(function)
     try:
         problem.rewrite(patch)
-        fix, function = patch.fix(problem.remedy), _function_of(problem)
+        fix = patch.fix(problem.remedy)
         if function and finding.severity is Severity.ERROR and project.enclosing_jit(function):
             makers = frozenset(maker.key for maker in plain_dict_makers(project, function))
             fix = replace(fix, dict_makers=makers)

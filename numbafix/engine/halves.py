@@ -23,13 +23,13 @@ def stranded(
     blocked = {blocker.function: blocker for blocker in reversed(list(blockers))}
     found = {}
     for finding in applied if blocked else ():
-        key = finding.function
-        module = project.modules.get(key.path) if key else None
-        own = [f for f in (module.functions if module else ()) if f.key == key]
-        reached = (callee.key for function in own for callee in reachable(project, function))
-        if key and (blocker := next(filter(None, map(blocked.get, reached)), None)):
-            reason = f"even with this fix, `{key.qualname}` does not compile. "
-            found[finding.identity] = Half(reason + _obstacle(blocker), blocker)
+        for key in finding.fix.compiles if finding.fix else ():
+            module = project.modules.get(key.path)
+            own = [f for f in (module.functions if module else ()) if f.key == key]
+            reached = (callee.key for function in own for callee in reachable(project, function))
+            if blocker := next(filter(None, map(blocked.get, reached)), None):
+                reason = f"even with this fix, `{key.qualname}` does not compile. "
+                found[finding.identity] = Half(reason + _obstacle(blocker), blocker)
     return found
 
 

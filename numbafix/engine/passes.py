@@ -153,9 +153,8 @@ class Engine:
         self, texts: Mapping[str, str], applied: Iterable[Finding], remaining: Iterable[Finding]
     ) -> dict[Identity, Half]:
         """The applied fixes that these errors leave of no use."""
-        rules = {rule.name for rule in self._rules if rule.whole_only}
         errors = (finding for finding in remaining if finding.severity is Severity.ERROR)
-        return stranded(self.project(texts), (f for f in applied if f.rule in rules), errors)
+        return stranded(self.project(texts), applied, errors)
 
     def advance(
         self,

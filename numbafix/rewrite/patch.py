@@ -39,6 +39,7 @@ class Patch:
         self._defined: dict[tuple[Module, str], tuple[ast.stmt, list[Edit]]] = {}
         self._taken_along: list[Edit] = []
         self._premises: list[Premise] = []
+        self._compiles: list[FunctionKey] = []
         self._notes: list[str] = []
         self._retyped: list[tuple[FunctionKey, str, Type]] = []
 
@@ -188,6 +189,10 @@ class Patch:
         """State a premise. The engine decides by its basis whether the fix applies."""
         self._premises.append(Premise(claim, basis))
 
+    def rely_on_compiling(self, function: Function) -> None:
+        """A premise that the engine settles itself, once all other fixes are made."""
+        self._compiles.append(function.key)
+
     def claim(self, node: ast.AST) -> None:
         """Keep any other fix that claims this node for a later pass, when it can see this one."""
         self.names.claims.add(f"{module_of(node).path}:{tree.start(node)}")
@@ -215,6 +220,7 @@ class Patch:
             note=" ".join(dict.fromkeys(self._notes)) or None,
             claims=frozenset(self.names.claims),
             retyped=tuple(self._retyped),
+            compiles=tuple(self._compiles),
         )
 
     def _single(self, node: ast.expr) -> str:

@@ -17,7 +17,7 @@ from numbafix.analysis.scopes import function_of
 from numbafix.analysis.types.algebra import has_fractions, item_of
 from numbafix.model import Basis
 from numbafix.rewrite.checks import check_not_wider
-from numbafix.rewrite.containers.type_names import kernel_type, storable
+from numbafix.rewrite.containers.type_names import casts_silently, kernel_type, storable
 from numbafix.rewrite.containers.typed_dicts import empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
@@ -110,7 +110,7 @@ def _to_typed_list(patch: Patch, value: ast.expr, item: Type | None) -> None:
             raise Decline(
                 "the type of what goes into the lists is not known; --run would show it", value
             )
-        if item != FLOAT:
+        if casts_silently(item):
             check_not_wider(patch, _appended(patch.project, value))
         patch.replace(value, f"{typed}.empty_list({kernel_type(patch, item, 'item', value)})")
         return

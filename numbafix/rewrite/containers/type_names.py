@@ -4,7 +4,7 @@ import ast
 
 from numbafix.analysis.types.algebra import number_dtype, parts
 from numbafix.rewrite.patch import Patch
-from numbafix.values import STR, Array, ListOf, Scalar, TupleOf, Type, options
+from numbafix.values import COMPLEX, FLOAT, INT, STR, Array, ListOf, Scalar, TupleOf, Type, options
 
 
 def storable(value: Type) -> Type | None:
@@ -22,6 +22,13 @@ def storable(value: Type) -> Type | None:
         item = storable(max((option.item for option in lists), key=lambda t: len(options(t))))
         return ListOf(item, typed=True) if item else None
     return value if value == STR else None
+
+
+def casts_silently(slot: Type) -> bool:
+    """Numba refuses a float for an `int64` slot of a typed container, but not inside a tuple."""
+    if isinstance(slot, TupleOf):
+        return any(item == INT or casts_silently(item) for item in slot.items)
+    return isinstance(slot, Scalar) and slot not in (STR, INT, FLOAT, COMPLEX)
 
 
 def holds_arrays(value: Type) -> bool:

@@ -14,6 +14,7 @@ from numbafix.rewrite.containers import helpers
 from numbafix.rewrite.containers.converter import Check, Converter
 from numbafix.rewrite.containers.list_forms import no_integers
 from numbafix.rewrite.containers.type_names import (
+    casts_silently,
     holds_arrays,
     kernel_type,
     numba_type,
@@ -22,7 +23,7 @@ from numbafix.rewrite.containers.type_names import (
 )
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
-from numbafix.values import BOOL, FLOAT, INT, STR, Array, DictOf, ListOf, Scalar, Type, options
+from numbafix.values import BOOL, INT, Array, DictOf, ListOf, Scalar, Type, options
 
 _SAFE = (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS, Does.TEST, Does.STORE, Does.RESIZE)
 
@@ -110,9 +111,9 @@ def dict_converter(
 
 def check_entries(patch: Patch, usage: Usage, key: Type, value: Type) -> None:
     """A typed dict casts each key that it is asked for, and each value that it is given."""
-    if key not in (STR, FLOAT):
+    if casts_silently(key):
         check_not_wider(patch, filter(None, map(_key_asked_for, usage.uses)))
-    if isinstance(value, Scalar) and value not in (STR, FLOAT):
+    if casts_silently(value):
         check_not_wider(patch, stored_values(usage))
 
 
