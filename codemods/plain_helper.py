@@ -9,7 +9,7 @@ from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Function, function_of
 from numbafix.analysis.support import interpreter_needed
 from numbafix.model import Basis, Severity
-from numbafix.rewrite.compiling import check_arithmetic, require_unfrozen
+from numbafix.rewrite.compiling import check_arithmetic, require_same_meaning
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
@@ -69,7 +69,7 @@ def rewrite(helper: Function, patch: Patch) -> None:
         raise Decline(f"`{helper.name}` is a method, or has a decorator of its own", node)
     if node.args.kwarg or any(helper.all(ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom)):
         raise Decline(f"`{helper.name}` uses `**kwargs`, `global` or `import`", node)
-    require_unfrozen(patch, helper)
+    require_same_meaning(patch, helper)
     on_gpu = device_code(project).bodies
     callers = (function_of(site.call) for site in project.calls.to(helper))
     check_arithmetic(patch, helper, can_raise=not any(caller in on_gpu for caller in callers))

@@ -1,6 +1,7 @@
 """Integer arithmetic that comes out otherwise once a plain function is compiled.
 
-Sums and index arithmetic are taken to fit. Powers, shifts, and products that grow are not.
+Sums and index arithmetic are taken to fit. Powers, shifts, and products that grow, are reduced
+by a modulus or have a large factor in sight are not.
 """
 
 import ast
@@ -65,7 +66,25 @@ def _may_differ(
     factor = _factor(project, left, right)
     if modulus and modulus * (factor or modulus) < 2**62 and isinstance(node.op, ast.Mult):
         return False
-    return factor >= 2**32 or _grows(project, node, left, right)
+    if _is_modular(node) and not (is_small(project, left) or is_small(project, right)):
+        return True
+    return _has_large_factor(project, left, right) or _grows(project, node, left, right)
+
+
+def _is_modular(node: ast.AST) -> bool:
+    holder = tree.parent(node)
+    return isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Mod) and node is holder.left
+
+
+def _has_large_factor(project: Project, left: ast.expr, right: ast.expr) -> bool:
+    """What Python itself passes to the function does not count: those calls stay as they are."""
+    function = function_of(left)
+    calls = [site.call for site in project.calls.to(function)] if function else []
+    plain = {given for call in calls if not project.is_compiled(call) for given in call.args}
+    behind = feeding(
+        project, [left, right], lambda part: part in plain or is_fractional(project.type_of(part))
+    )
+    return any(abs(constant_integer(project, part) or 0) >= 2**32 for part in behind)
 
 
 def _certain_difference(
@@ -106,9 +125,10 @@ def _modulus(project: Project, node: ast.AST) -> int | None:
 def _grows(
     project: Project, node: ast.BinOp | ast.AugAssign, left: ast.expr, right: ast.expr
 ) -> bool:
-    """Whether its result comes back as an operand: by a loop, by recursion, or by its callers."""
-    if isinstance(node, ast.AugAssign) and tree.loops_around(node):
-        return True
+    """Whether its result comes back as an operand: by a loop, recursion, callers or an object."""
+    if isinstance(node, ast.AugAssign):
+        if tree.loops_around(node) or isinstance(node.target, ast.Attribute):
+            return True
     result = node.target if isinstance(node, ast.AugAssign) else node
 
     def ends_here(part: ast.AST) -> bool:
@@ -120,4 +140,5 @@ def _grows(
     behind = feeding(project, earlier, ends_here)
     calls = [part for part in behind if isinstance(part, ast.Call)]
     recurs = any(s.function is function_of(c) for c in calls for s in project.calls.targets(c))
-    return result in behind and (recurs or any(map(tree.loops_around, [node, *calls])))
+    is_kept = any(isinstance(part, ast.Attribute) and tree.is_target(part) for part in behind)
+    return result in behind and (recurs or is_kept or any(map(tree.loops_around, [node, *calls])))

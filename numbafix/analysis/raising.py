@@ -93,6 +93,36 @@ def survival(project: Project, node: ast.AST, exception: str) -> str | None:
     return None
 
 
+def awaiting(project: Project, node: ast.AST, exception: str) -> ast.AST | None:
+    """Code in sight that counts on this exception from `node`: a handler, or a test for it."""
+    pending, searched = [node], set()
+    for inner in pending:
+        for child, holder in tree.lineage(inner):
+            if isinstance(holder, ast.Try | ast.With) and child in holder.body:
+                if found := next(_awaits(holder, exception), None):
+                    return found
+        if (function := function_of(inner)) and function not in searched:
+            searched.add(function)
+            pending += (site.call for site in project.calls.to(function))
+    return None
+
+
+def _awaits(block: ast.AST, exception: str) -> Iterator[ast.AST]:
+    for handler in getattr(block, "handlers", ()):
+        if is_caught(exception, caught_by(handler)) and not _gives_up(handler):
+            yield handler
+    for item in block.items if isinstance(block, ast.With) else ():
+        if is_caught(exception, [name.id for name in tree.find(item.context_expr, ast.Name)]):
+            yield item.context_expr
+
+
+def _gives_up(handler: ast.ExceptHandler) -> bool:
+    """Whether it takes any error, only to end the program or to pass the error on."""
+    last = handler.body[-1]
+    exits = any(tree.last_name(call.func) == "exit" for call in tree.find(last, ast.Call))
+    return is_caught("Exception", caught_by(handler)) and (exits or isinstance(last, ast.Raise))
+
+
 def _has_own_decorator(project: Project, function: Function) -> bool:
     """Such as a `retry`, or `atexit.register`."""
     others = (d for d in function.node.decorator_list if not project.jits.meaning(d))

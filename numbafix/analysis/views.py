@@ -123,7 +123,7 @@ def _aliases(project: Project, node: ast.expr, holder: ast.AST) -> Iterator[ast.
             yield holder
         case ast.Attribute(attr=name) if name in _VIEWS:
             yield tree.call_of(holder) or holder
-        case ast.Tuple() | ast.IfExp() if not bindings:
+        case ast.Tuple() | ast.List() | ast.Dict() | ast.IfExp() if not bindings:
             yield holder
         case ast.For(target=target):
             bindings.append(target)
@@ -136,4 +136,15 @@ def _aliases(project: Project, node: ast.expr, holder: ast.AST) -> Iterator[ast.
             bindings += filter(None, (s.parameter(node) for s in project.calls.targets(holder)))
     for binding in bindings:
         for name_node in ast.walk(binding) if isinstance(binding, ast.Tuple) else [binding]:
-            yield from reads_of(name_node)
+            if isinstance(name_node, ast.Attribute):
+                yield from attributes_named(project, name_node.attr)
+            else:
+                yield from reads_of(name_node)
+
+
+def attributes_named(project: Project, name: str) -> Iterator[ast.Attribute]:
+    """Every `anything.name` that is read or updated, which errs on the side of too many."""
+    for node in (node for module in project.modules.values() for node in module.mentions(name)):
+        if isinstance(node, ast.Attribute):
+            if isinstance(node.ctx, ast.Load) or isinstance(tree.parent(node), ast.AugAssign):
+                yield node

@@ -1,18 +1,23 @@
 """Code that numbafix newly compiles has to compute what it did as plain Python."""
 
 import ast
+from collections.abc import Iterator
 
 from numbafix.analysis import tree
 from numbafix.analysis.effects import has_effects
-from numbafix.analysis.flow import reaching
+from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.helpers import draws_unseeded
+from numbafix.analysis.integers import is_fractional, large_integer
 from numbafix.analysis.overflow import Hazard, hazards
+from numbafix.analysis.project import Project, place
+from numbafix.analysis.raising import awaiting, raises
 from numbafix.analysis.scopes import Function
 from numbafix.analysis.types.algebra import number_dtype
-from numbafix.analysis.views import may_change
+from numbafix.analysis.views import is_written_to, may_change, shares_changing_data
 from numbafix.model import Basis
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
+from numbafix.values import INT, SetOf, options
 
 # As plain Python the test never fails, so the function's Python callers notice nothing.
 _CHECKED = '''
@@ -32,16 +37,68 @@ _OPERATIONS: dict[type[ast.AST], tuple[str, str, str]] = {
 }
 
 
-def require_unfrozen(patch: Patch, function: Function) -> None:
-    """Compiling takes a copy of every global that the function reads."""
+def require_same_meaning(patch: Patch, function: Function) -> None:
+    """Integer arithmetic aside, which `check_arithmetic` sees to."""
+    _require_unfrozen(patch, function)
+    _require_no_rounding(patch.project, function)
+    for claim in _assumptions(patch.project, function):
+        patch.rely_on(claim, Basis.ASSUMED)
+
+
+def _require_unfrozen(patch: Patch, function: Function) -> None:
+    """Compiling takes a copy of every global that the function reads, and of its defaults."""
+    project = patch.project
     reads: list[ast.Name | ast.Attribute] = [*function.all(ast.Name), *function.all(ast.Attribute)]
     for read in reads:
-        if may_change(patch.project, read):
+        if may_change(project, read):
             raise Decline(f"compiling would freeze `{ast.unparse(read)}`, which changes", read)
+    for parameter in function.parameters:
+        default = function.default(parameter)
+        if default and not number_dtype(project.type_of(default)) and tree.literal(default) is ...:
+            written = any(is_written_to(project, read) for read in reads_of(parameter))
+            if written or shares_changing_data(project, default):
+                reason = f"compiling would freeze the default of `{parameter.arg}`, which changes"
+                raise Decline(reason, default)
     patch.rely_on(f"nothing in the project changes what `{function.name}` reads", Basis.SHOWN)
-    if draws_unseeded(patch.project, function):
-        claim = f"`{function.name}` may draw from Numba's own generator, which Python cannot seed"
-        patch.rely_on(claim, Basis.ASSUMED)
+
+
+def _require_no_rounding(project: Project, function: Function) -> None:
+    """If it returns a float on one path, its integers become floats on all."""
+    results = [statement.value for statement in function.own(ast.Return) if statement.value]
+    if any(map(is_fractional, options(project.types.result(function)))):
+        whole = [result for result in results if INT in options(project.type_of(result))]
+        if large := large_integer(project, whole):
+            reason = f"`{function.name}` would return as a float an integer that this would round"
+            raise Decline(reason, large)
+
+
+def _assumptions(project: Project, function: Function) -> Iterator[str]:
+    name = function.name
+    if draws_unseeded(project, function):
+        yield f"`{name}` may draw from Numba's own generator, which Python cannot seed"
+    for call in function.all(ast.Call):
+        if tree.last_name(call.func) in ("sorted", "sort") and tree.argument(call, None, "key"):
+            yield f"the order of ties does not matter at {place(call)}: Numba's sort is not stable"
+    for node in (*function.all(ast.Name), *function.all(ast.Call, ast.Set, ast.SetComp)):
+        if _shows_order(project, node) and any(
+            isinstance(kind, SetOf) for kind in options(project.type_of(node))
+        ):
+            yield f"the order of the set at {place(node)} does not matter: Numba's is another"
+    for lost in (each for each in raises(project, function.node.body) if each.only_in_python):
+        if handler := awaiting(project, lost.node, lost.exception):
+            yield (
+                f"nothing needs the {lost.exception} that {place(handler)} handles, "
+                f"which `{name}` does not raise once compiled"
+            )
+
+
+def _shows_order(project: Project, container: ast.AST) -> bool:
+    holder = tree.parent(container)
+    if isinstance(holder, ast.Call) and container in holder.args:
+        if project.called(tree.parent(holder)) == "builtins.sorted":
+            return False
+        return tree.last_name(holder.func) in ("list", "List", "enumerate", "zip", "iter")
+    return container is getattr(holder, "iter", None) or getattr(holder, "attr", "") == "pop"
 
 
 def check_arithmetic(patch: Patch, function: Function, *, can_raise: bool = True) -> None:

@@ -87,6 +87,13 @@ LATER_RUNS = {
         [0.5, 1.5],
         None,
     ),
+    "an index is joined by fractions": (
+        "def f(rows):\n    return rows[1][0]",
+        "print('ab'[f(data)])",
+        [[0, 5], [1, 15]],
+        [[0, 0.5], [1, 1.5]],
+        "integers only",
+    ),
     "a row comes twice": (
         "def f(rows):\n    for row in rows:\n        row[0] += 1",
         "rows = [data[0][i] for i in data[1]]\nf(rows)\nprint(rows)",

@@ -13,7 +13,7 @@ from numbafix.analysis.classes import receiver_class
 from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.analysis.scopes import module_of, variable_of
+from numbafix.analysis.scopes import function_of, module_of, variable_of
 
 
 class Does(Enum):
@@ -100,26 +100,7 @@ class Usage:
 
     def index_use(self) -> ast.AST | None:
         """A place where an item has to be an integer."""
-        pending, seen = list(self.items), set(self.items)
-        for node in pending:
-            holder = tree.parent(node)
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                onward: Iterable[ast.AST] = reads_of(node)
-            elif (
-                (isinstance(holder, ast.Subscript) and node is holder.slice)
-                or isinstance(holder, ast.Slice)
-                or self.project.called(holder) in _COUNTERS
-                or (isinstance(holder, ast.BinOp) and isinstance(holder.op, _INTEGER_ONLY))
-            ):
-                return node
-            elif isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Div):
-                onward = []
-            else:
-                carried = isinstance(holder, ast.BinOp | ast.Tuple)
-                onward = [*tree.assigned_targets(node), *([holder] if carried else [])]
-            pending += [other for other in onward if other not in seen]
-            seen.update(pending)
-        return None
+        return integer_use(self.project, self.items)
 
     def follow(self, node: ast.AST, depth: int = 0) -> "Usage":
         """Start from an expression, a target or a parameter."""
@@ -268,6 +249,32 @@ def usage_of(project: Project, starts: Iterable[ast.AST], levels: int) -> Usage:
     for start in usage.starts:
         usage.follow(start)
     return usage
+
+
+def integer_use(project: Project, values: Iterable[ast.AST]) -> ast.AST | None:
+    """A place where one of these, or what is made of it, has to be an integer."""
+    pending = list(values)
+    seen = set(pending)
+    for node in pending:
+        holder = tree.parent(node)
+        onward: Iterable[ast.AST] = []
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            onward = reads_of(node)
+        elif (
+            (isinstance(holder, ast.Subscript) and node is holder.slice)
+            or isinstance(holder, ast.Slice)
+            or project.called(holder) in _COUNTERS
+            or (isinstance(holder, ast.BinOp) and isinstance(holder.op, _INTEGER_ONLY))
+        ):
+            return node
+        elif isinstance(holder, ast.Return) and (function := function_of(node)):
+            onward = [site.call for site in project.calls.to(function)]
+        elif not (isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Div)):
+            carried = isinstance(holder, ast.BinOp | ast.Tuple)
+            onward = [*tree.assigned_targets(node), *([holder] if carried else [])]
+        pending += [other for other in onward if other not in seen]
+        seen.update(pending)
+    return None
 
 
 def _readers_of(project: Project, target: ast.AST) -> list[ast.expr] | None:

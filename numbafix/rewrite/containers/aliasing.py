@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from numbafix.analysis import tree
 from numbafix.analysis.containers.arguments import PlainArgument
 from numbafix.analysis.containers.disturbance import may_run
+from numbafix.analysis.containers.globals import plain_globals
 from numbafix.analysis.containers.sharing import is_new, may_be_same, shared_rows, sources
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
-from numbafix.analysis.effects import has_effects
+from numbafix.analysis.effects import has_effects, reachable
 from numbafix.analysis.flow import may_follow, reaching
 from numbafix.analysis.project import Project
+from numbafix.analysis.scopes import function_of
 from numbafix.analysis.types.algebra import nesting
 from numbafix.model import Basis
 from numbafix.rewrite.checks import assertion, check_before
@@ -41,11 +43,22 @@ def require_unshared(patch: Patch, found: PlainArgument, usage: Usage) -> Unshar
         if other is not found.parameter and _may_hold_container(project, other):
             if usage.writes or usage_of(project, [other], usage.levels).writes:
                 left.in_wrapper += _require_distinct(patch, found, other, usage.levels)
+    if usage.writes:
+        _require_no_global_alias(project, found)
     if usage.levels > 1 and usage.writes:
         left.rows = _may_repeat_rows(patch, found, usage.levels)
         if any(write.depth < usage.levels - 1 for write in usage.writes):
             _require_unnamed_rows(patch, found, usage)
     return left
+
+
+def _require_no_global_alias(project: Project, found: PlainArgument) -> None:
+    for function in reachable(project, found.function):
+        for outer in plain_globals(project, function.module, ListOf, DictOf, SetOf):
+            for read in (read for read in outer.reads if function_of(read) is function):
+                if any(may_be_same(project, read, argument) for argument in found.arguments):
+                    reason = f"`{found.parameter.arg}` is changed, and also read as `{outer.name}`"
+                    raise Decline(reason, read)
 
 
 def _may_hold_container(project: Project, parameter: ast.arg) -> bool:

@@ -15,6 +15,14 @@ def __NAME__({parameters}):
     return array
 '''
 _WIDEN = "\n    array = array.astype(<numpy.result_type>(array, dtype) if array.size else dtype)"
+_INTEGER_ARRAY = '''
+def __NAME__(items):
+    """An array of these integers, some of which would not do as floats."""
+    array = <numpy.array>(items)
+    if array.size and array.dtype.kind != "i":
+        raise TypeError("expected 64-bit integers only")
+    return array.astype(<numpy.int64>, copy=False)
+'''
 _TYPED_ROWS = '''
 def __NAME__(rows, dtype):
     """Each row as an array of at least this dtype, in a list that Numba accepts."""
@@ -68,6 +76,10 @@ def array(patch: Patch, plain: str, dtype: str | None, at: ast.AST, *, checked: 
         template = _EXACT_ARRAY.format(parameters="items", of_dtype="", widen="")
         return f"{_checking(patch, '_exact_array', template, at)}({plain})"
     return f"{patch.names.of('numpy.array', at)}({plain}{f', dtype={dtype}' if dtype else ''})"
+
+
+def integer_array(patch: Patch, at: ast.AST) -> str:
+    return _checking(patch, "_integer_array", _INTEGER_ARRAY, at)
 
 
 def typed_rows(patch: Patch, at: ast.AST, *, checked: bool) -> str:

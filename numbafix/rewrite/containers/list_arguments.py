@@ -1,11 +1,15 @@
 """The form for a list that is passed from Python, given all that is known of its callers."""
 
+import ast
 from dataclasses import replace
 
+from numbafix.analysis import tree
 from numbafix.analysis.containers.arguments import PlainArgument
 from numbafix.analysis.containers.numbers import stored_values
 from numbafix.analysis.containers.usage import Usage
+from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.project import Project
+from numbafix.analysis.raising import awaiting
 from numbafix.analysis.types.algebra import number_dtype
 from numbafix.model import Basis
 from numbafix.rewrite.checks import check_not_wider
@@ -21,6 +25,9 @@ def form_of_argument(patch: Patch, found: PlainArgument, usage: Usage) -> ListFo
     proven = _is_proven_rectangular(project, found)
     rectangular = proven or _was_rectangular(project, found)
     form = choose_form(patch, found.value, usage, name, rectangular=rectangular)
+    _require_not_rebound(project, found)
+    if _counts_on_index_errors(project, usage):
+        form = replace(form, shape=Shape.TYPED)  # which checks its indices, as an array does not
     form = keeping_values(patch, form, usage, found.all_arguments, name)
     if usage.writes and form.levels > 1 and number_dtype(form.item) not in (None, "float64"):
         if found.unseen:
@@ -36,6 +43,21 @@ def form_of_argument(patch: Patch, found: PlainArgument, usage: Usage) -> ListFo
     if jit and jit.signatures and form.shape is Shape.RECORDS:
         raise Decline("its signature gives integers and floats one type", jit.signatures[0])
     return replace(form, dtype=number_dtype(form.item)) if jit and jit.signatures else form
+
+
+def _counts_on_index_errors(project: Project, usage: Usage) -> bool:
+    indexed = (use.holder for use in usage.uses if isinstance(use.holder, ast.Subscript))
+    return any(awaiting(project, subscript, "IndexError") for subscript in indexed)
+
+
+def _require_not_rebound(project: Project, found: PlainArgument) -> None:
+    """A compiled variable has one type, and the other list would not have the new one."""
+    rivals = {binding for read in reads_of(found.parameter) for binding in reaching(read)}
+    for value in filter(None, map(tree.assigned_value, rivals - {found.parameter})):
+        is_slice = isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Slice)
+        if is_slice or isinstance(value, ast.List | ast.ListComp):
+            if isinstance(project.type_of(value), ListOf):
+                raise Decline(f"`{found.parameter.arg}` may be rebound to another list", value)
 
 
 def _is_proven_rectangular(project: Project, found: PlainArgument) -> bool:

@@ -61,6 +61,7 @@ class ListForm:
     dtype: str | None = None  # where the data alone might give too narrow a one
     checked: bool = False  # the source does not show that the conversion keeps every value
     proven: bool = True  # the source shows the types of the items
+    whole: bool = False  # an item has to stay an integer, so fractions are turned away
 
     def __str__(self) -> str:
         if self.shape is Shape.ARRAY:
@@ -87,6 +88,12 @@ class ListForm:
         return nested
 
     def converted(self, patch: Patch, plain: str, at: ast.AST) -> str:
+        if self.whole and self.shape is Shape.ARRAY:
+            return f"{helpers.integer_array(patch, at)}({plain})"
+        if self.whole and self.shape is Shape.ARRAY_ROWS:
+            rows = f"map({helpers.integer_array(patch, at)}, {plain})"
+            int64 = numpy_dtype(patch, "int64", at)
+            return f"{helpers.typed_rows(patch, at, checked=False)}({rows}, {int64})"
         if self.shape is Shape.ARRAY:
             dtype = numpy_dtype(patch, self.dtype, at) if self.dtype else None
             return helpers.array(patch, plain, dtype, at, checked=self.checked)
@@ -187,7 +194,8 @@ def keeping_values(
             patch.rely_on(claim, Basis.ASSUMED)
         return replace(form, checked=not holds_small_integers(project, given, form.levels))
     if form.item == INT and (not proven or not holds_small_integers(project, given, form.levels)):
-        return replace(form, dtype="int64")  # NumPy would make floats of some large ones
+        whole = not proven and bool(usage.index_use() or field_as_result(usage))
+        return replace(form, dtype="int64", whole=whole)  # NumPy makes floats of some large ones
     if not proven and has_fractions(form.item) and stores_fractions(usage):
         return replace(form, dtype=number_dtype(form.item))
     return form

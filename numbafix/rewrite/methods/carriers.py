@@ -1,7 +1,8 @@
 """How a rebound attribute gets back to its object, where returning it is not enough.
 
 An error skips the return, so an attribute that has to outlive one is kept in a cell: an array of
-one item. A compiled variable has one type, so an integer that a call may leave alone has a flag.
+one item. One that a call may leave alone has a flag, where storing it all the same would make a
+float of an integer, or hide the class's own.
 """
 
 import ast
@@ -9,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from numbafix.analysis import tree
-from numbafix.analysis.flow import may_follow
+from numbafix.analysis.containers.usage import integer_use
+from numbafix.analysis.flow import may_follow, reaching, reads_of
 from numbafix.analysis.integers import is_fractional
 from numbafix.analysis.methods import Access, Path
 from numbafix.analysis.numpy_calls import is_array
@@ -17,10 +19,23 @@ from numbafix.analysis.project import Project, place
 from numbafix.analysis.raising import raises_at, survival
 from numbafix.analysis.types.algebra import is_integer, number_dtype
 from numbafix.analysis.types.inference import Inference
+from numbafix.analysis.views import attributes_named
 from numbafix.model import Basis
+from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.methods.state import State, States
 from numbafix.rewrite.patch import Patch
-from numbafix.values import BOOL, FLOAT, UNKNOWN, Scalar, Type, join_all, options
+from numbafix.values import (
+    BOOL,
+    FLOAT,
+    UNKNOWN,
+    DictOf,
+    ListOf,
+    Scalar,
+    SetOf,
+    Type,
+    join_all,
+    options,
+)
 
 _FLAG = "is set"  # no attribute has this name
 
@@ -59,8 +74,12 @@ def choose_carriers(patch: Patch, states: States) -> Carriers:
             ]
             if all(_is_in_place(project, write) for write in writes):
                 continue
-            if _may_pass_an_integer_through(project, state, path, writes):
+            _require_no_widened_index(project, writes)
+            if _needs_flag(project, state, path, writes):
                 carriers.flagged.add(path)
+            for name in _held_twice(project, writes):
+                claim = f"`{name}` and `{ast.unparse(writes[0].node)}` may be two copies"
+                patch.rely_on(claim, Basis.ASSUMED)
             claim = (
                 f"nothing needs `{ast.unparse(writes[0].node)}` after `{state.method.name}` fails"
             )
@@ -118,19 +137,52 @@ def _add_cell(
     return True
 
 
-def _may_pass_an_integer_through(
-    project: Project, state: State, path: Path, writes: list[Access]
-) -> bool:
+def _require_no_widened_index(project: Project, writes: list[Access]) -> None:
+    """If one assignment stores a float, all do."""
+    stored = [_stored(project.types, write) for write in writes]
+    if any(map(is_fractional, stored)) and not all(map(is_fractional, stored)):
+        attribute = writes[0].node
+        if use := integer_use(project, attributes_named(project, attribute.attr)):
+            shown = ast.unparse(attribute)
+            raise Decline(f"`{shown}` would always be a float, and is used as an integer", use)
+
+
+def _held_twice(project: Project, writes: list[Access]) -> Iterator[str]:
+    """Containers that leave under two names. Each would reach Python as an object of its own."""
+    for value in (tree.assigned_value(write.node) for write in writes):
+        kinds = options(project.type_of(value)) if value else ()
+        if isinstance(value, ast.Name) and any(
+            isinstance(kind, ListOf | DictOf | SetOf) for kind in kinds
+        ):
+            own = {write.node for write in writes}
+            for read in (read for binding in reaching(value) for read in reads_of(binding)):
+                holder = tree.parent(read)
+                holder = tree.parent(holder) if isinstance(holder, ast.Tuple) else holder
+                others = set(tree.assigned_targets(read)) - own
+                if isinstance(holder, ast.Return) or any(type(t) is ast.Attribute for t in others):
+                    yield ast.unparse(value)
+
+
+def _needs_flag(project: Project, state: State, path: Path, writes: list[Access]) -> bool:
+    """Whether it matters if a call that did not assign the attribute stores it all the same."""
     rebinding = (a for a, sure in state.accesses if sure and a.path == path and a.rebinds)
     is_always_set = any(not tree.loops_around(access.node) for access in rebinding)
     if is_always_set and not any(_survived_failures(project, state)):
         return False
+    if _hides_class_attribute(project, writes[0].node):
+        return True
     stored = [_stored(project.proven, write) for write in writes]
     if all(is_integer(value) or value == BOOL for value in stored):
         return False
     kinds = options(project.types.attribute(writes[0].node))
     may_be_number = any(kind == UNKNOWN or number_dtype(kind) for kind in kinds)
     return may_be_number and not _starts_as_float(project, writes[0].node)
+
+
+def _hides_class_attribute(project: Project, attribute: ast.Attribute) -> bool:
+    cls = project.calls.instance_of(attribute.value)
+    members = project.classes.member(cls, attribute.attr) if cls else []
+    return any(isinstance(tree.parent(member), ast.Assign) for member in members)
 
 
 def _stored(types: Inference, write: Access) -> Type:

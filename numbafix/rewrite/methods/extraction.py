@@ -11,7 +11,7 @@ from numbafix.analysis.methods import MethodCall, Path, mangled, method_use
 from numbafix.analysis.scopes import Function, variable_of
 from numbafix.rewrite import layout
 from numbafix.rewrite.attributes import stored_check
-from numbafix.rewrite.compiling import check_arithmetic, require_unfrozen
+from numbafix.rewrite.compiling import check_arithmetic, require_same_meaning
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.methods.carriers import Carriers, choose_carriers, flag_of, is_flag
@@ -76,7 +76,7 @@ class _Extraction:
         for access in self._state.use.accesses:
             patch.replace(access.node, self._value(access.path))
         if self._jit is None:
-            require_unfrozen(patch, method)
+            require_same_meaning(patch, method)
             check_arithmetic(patch, method)
         for call in sorted(self._state.use.calls, key=lambda call: tree.end(call.node)):
             self._redirect(call)

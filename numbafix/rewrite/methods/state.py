@@ -9,10 +9,12 @@ from numbafix.analysis import tree
 from numbafix.analysis.attributes import classes_of, code_behind
 from numbafix.analysis.certainty import always_runs
 from numbafix.analysis.containers.sharing import sources
+from numbafix.analysis.dataflow import feeding
 from numbafix.analysis.effects import effects
 from numbafix.analysis.flow import may_follow
 from numbafix.analysis.methods import Access, MethodUse, Path, foreign_object, method_use
 from numbafix.analysis.project import Project
+from numbafix.analysis.raising import raises
 from numbafix.analysis.scopes import Function, Scope, function_made_by, function_of, variable_of
 from numbafix.rewrite.decline import Decline
 from numbafix.values import NONE, options
@@ -232,6 +234,10 @@ class States(dict[Function, State]):
             raise Decline(f"{what}, and the method changes what it may depend on", member)
         if not always_read:
             raise Decline(f"{what} that only some calls evaluate", node)
+        reads = [access.node for access, _ in state.accesses if access.node.attr == node.attr]
+        failure = _shown_failure(self._project, member)
+        if failure and all(map(tree.loops_around, reads)):
+            raise Decline(f"{what} that can fail, and an empty loop never evaluates it", failure)
 
     def _require_present(
         self, state: State, cls: Scope, node: ast.Attribute, own: list[Access]
@@ -245,6 +251,18 @@ class States(dict[Function, State]):
         if read and not tested and NONE in options(self._project.type_of(node)):
             reason = f"`{ast.unparse(node)}` may be None, and Numba compiles every branch"
             raise Decline(reason, node)
+
+
+def _shown_failure(project: Project, getter: ast.FunctionDef) -> ast.AST | None:
+    """A `raise`, or a division by something that the source sets to zero or leaves empty."""
+    for node in (failure.node for failure in raises(project, getter.body)):
+        if isinstance(node, ast.Raise | ast.Assert):
+            return node
+        if isinstance(node, ast.BinOp):
+            behind = feeding(project, [node.right], lambda part: isinstance(part, ast.BinOp))
+            if any(ast.unparse(part) in ("0", "0.0", "[]") for part in behind):
+                return node
+    return None
 
 
 def _is_compared_with_none(node: ast.expr) -> bool:
