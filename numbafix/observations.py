@@ -9,7 +9,7 @@ from numbafix.values import UNKNOWN, Type
 
 @dataclass(frozen=True)
 class Seen:
-    """One jitted function over all of its recorded calls, run as plain Python."""
+    """One jitted function over all of its recorded calls."""
 
     parameters: Mapping[str, Type] = field(default_factory=dict)  # at entry, `self` included
     from_python: Mapping[str, Type] = field(default_factory=dict)  # not counting jitted callers
@@ -20,6 +20,7 @@ class Seen:
     aliased: frozenset[str] = frozenset()  # those holding a container twice, or another's too
     print_replacer: str | None = None  # dotted name of what stood in `builtins.print`
     called_from_outside: bool = False  # by a file that is not in the project
+    traced: bool = False  # it ran as plain Python, which alone shows its variables
 
 
 @dataclass(frozen=True)
@@ -42,4 +43,5 @@ class Observations:
     # Functions that a fix made compile, and whose callers were written for Python's own dicts.
     dict_makers: frozenset[FunctionKey] = frozenset()
     failure: str | None = None  # why the command did not succeed
+    python_failure: str | None = None  # the same, if it does not succeed as plain Python either
     notes: tuple[str, ...] = ()  # bounds that were hit, and the like

@@ -111,7 +111,7 @@ class Fixer:
         """Advance without any fix after which the command, which worked, fails."""
 
         def failure(attempt: Attempt) -> str | None:
-            return runs.recorded(attempt.texts).failure
+            return runs.observed(attempt.texts).python_failure
 
         while True:
             following = self._advance(current)

@@ -5,11 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from numbafix.migration.job import Job
+from numbafix.model import FunctionKey, Severity
 from numbafix.observations import Observations
-from numbafix.running import Runner, record
+from numbafix.running import Runner, observe, record
+from numbafix.running.scratch import Files
 from numbafix.workspace.cells import as_script
 from numbafix.workspace.project import is_notebook
 
@@ -25,36 +28,35 @@ class Runs:
 
     def __init__(self, job: Job, runner: Runner) -> None:
         self.runner = runner
-        self._recorder = runner
         self._job = job
         self._original = job.project.texts
-        self._recordings: dict[_Version, Observations] = {}
         self._observations: dict[_Version, Observations] = {}
-
-    def recorded(self, texts: Mapping[str, str]) -> Observations:
-        version = self._version(texts)
-        if version not in self._recordings:
-            which = "rewritten code" if version else "command"
-            self._job.progress(f"Running the {which} as plain Python")
-            started = time.monotonic()
-            self._recordings[version] = record(self._recorder, self.overlay(texts))
-            limits = self.runner.limits
-            if time.monotonic() - started >= limits.seconds:
-                # It will never finish, so each further round would use up the whole limit again.
-                shorter = replace(limits, seconds=limits.seconds * _REPEAT_SHARE)
-                self._recorder = replace(self.runner, limits=shorter)
-        return self._recordings[version]
+        self._is_endless = False  # as plain Python
 
     def observed(self, texts: Mapping[str, str]) -> Observations:
         """What the command shows of `texts`, and what Numba says to those types."""
-        from numbafix.running.compiler import ask_compiler
-
+        if self.runner.command is None:
+            return Observations()
         version = self._version(texts)
         if version not in self._observations:
-            recording = self.recorded(texts)
-            self._job.progress("Compiling with the types that the run showed")
-            self._observations[version] = ask_compiler(self.runner, self.overlay(texts), recording)
+            self._job.progress(f"Running the {'rewritten code' if version else 'command'}")
+            self._observations[version] = observe(
+                self.runner, self.overlay(texts), partial(self._to_change, texts), self._as_python
+            )
         return self._observations[version]
+
+    def _to_change(self, texts: Mapping[str, str], observed: Observations) -> list[FunctionKey]:
+        found = self._job.engine.check(texts, observed, self._job.only)
+        return [f.function for f in found if f.function and f.severity is not Severity.HINT]
+
+    def _as_python(self, runner: Runner, files: Files) -> Observations:
+        self._job.progress("Running it as plain Python")
+        limits, started = runner.limits, time.monotonic()
+        if self._is_endless:  # Each further round would use up the whole limit again.
+            runner = replace(runner, limits=replace(limits, seconds=limits.seconds * _REPEAT_SHARE))
+        recorded = record(runner, files)
+        self._is_endless |= time.monotonic() - started >= limits.seconds
+        return recorded
 
     def verified(self, texts: Mapping[str, str], settings: Settings) -> Report:
         from numbafix.verify import verify

@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from numbafix.model import FunctionKey
 from numbafix.observations import Observations, Rejection
+from numbafix.running.recorder import shown_by
 from numbafix.running.runner import Runner
 from numbafix.running.scratch import Files
 from numbafix.running.session import Ending, Session
 from numbafix.runtime.job import Fact
 
 
-def ask_compiler(runner: Runner, files: Files, observed: Observations) -> Observations:
-    """What the recorder observed, with the compiler's answer for each function."""
-    if runner.command is None:
-        return observed
-    with Session(runner, files, "compiled", note_refusals=True, linger=False, seed=0) as session:
+def run_under_numba(runner: Runner, files: Files) -> Observations:
+    """What compiles stays compiled. A function that Numba refuses runs as plain Python."""
+    options: dict[str, Any] = {"note_refusals": True, "types": True, "linger": False, "seed": 0}
+    with Session(runner, files, "compiled", **options) as session:
         session.start(runner.command)
         ending = session.wait()
-        journals = session.facts()
+        shown, journals = shown_by(session, ending, "under Numba"), session.facts()
     rejections = tuple(dict.fromkeys(r for facts in journals for r in _rejections(facts, ending)))
     succeeded = {
         FunctionKey(*fact.key)
@@ -26,18 +27,15 @@ def ask_compiler(runner: Runner, files: Files, observed: Observations) -> Observ
         for fact in facts
         if fact.kind == "compiled" and fact.key
     }
-    under_numba = f"`{runner.command}`, run under Numba,"
-    unexplained = None if rejections else ending.failure
-    cut_short = [f"{under_numba} {ending.stopped}; the rest was not compiled"] * bool(
-        ending.stopped
-    )
-    return replace(
-        observed,
-        compiled=frozenset(succeeded - {rejection.function for rejection in rejections}),
-        rejections=rejections,
-        failure=observed.failure or (unexplained and f"{under_numba} {unexplained}"),
-        notes=(*observed.notes, *cut_short),
-    )
+    compiled = frozenset(succeeded - {rejection.function for rejection in rejections})
+    return replace(shown, compiled=compiled, rejections=rejections)
+
+
+def succeeds_unaided(runner: Runner, files: Files) -> bool:
+    """Whether the command succeeds when Numba's refusals reach it, as they do in earnest."""
+    with Session(runner, files, "compiled", linger=False, seed=0) as session:
+        session.start(runner.command)
+        return session.wait().status == 0
 
 
 def _rejections(facts: list[Fact], ending: Ending) -> Iterator[Rejection]:

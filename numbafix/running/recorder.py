@@ -1,4 +1,4 @@
-"""Runs the user's command as plain Python, and reads what it showed at each jitted function."""
+"""Runs the user's command, and reads what it showed at each jitted function."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -16,18 +16,21 @@ from numbafix.values import Type
 
 
 def record(runner: Runner, files: Files | None = None) -> Observations:
-    """Run the command in a copy of the tree in which `files` are replaced."""
-    if runner.command is None:
-        return Observations()
+    """Run the command as plain Python, in a copy of the tree in which `files` are replaced."""
     with Session(runner, files or {}, "original", types=True, linger=False, seed=0) as session:
         session.start(runner.command)
-        ending = session.wait()
-        facts = by_function(fact for journal in session.facts() for fact in journal)
-        left_out = session.left_out
-    functions = {key: _seen(found) for key, found in facts.items()}
-    failure = ending.failure and f"`{runner.command}`, run as plain Python, {ending.failure}"
-    notes = tuple(_notes(runner.command, ending, left_out, facts))
-    return Observations(functions, failure=failure, notes=notes)
+        return shown_by(session, session.wait(), "as plain Python")
+
+
+def shown_by(session: Session, ending: Ending, manner: str) -> Observations:
+    command = session.runner.command
+    facts = by_function(fact for journal in session.facts() for fact in journal)
+    called = {key: found for key, found in facts.items() if any(f.kind == "called" for f in found)}
+    return Observations(
+        {key: _seen(found) for key, found in called.items()},
+        failure=ending.failure and f"`{command}`, run {manner}, {ending.failure}",
+        notes=tuple(_notes(command, ending, session.left_out, facts)),
+    )
 
 
 def by_function(facts: Iterable[Fact]) -> dict[FunctionKey, list[Fact]]:
@@ -39,7 +42,10 @@ def by_function(facts: Iterable[Fact]) -> dict[FunctionKey, list[Fact]]:
 
 
 def _notes(
-    command: str, ending: Ending, left_out: list[Path], facts: Mapping[FunctionKey, list[Fact]]
+    command: str | None,
+    ending: Ending,
+    left_out: list[Path],
+    facts: Mapping[FunctionKey, list[Fact]],
 ) -> Iterable[str]:
     if ending.stopped:
         yield f"`{command}` {ending.stopped}; what it showed until then is used"
@@ -73,6 +79,7 @@ def _seen(facts: list[Fact]) -> Seen:
         aliased=names("aliased"),
         print_replacer=next((fact.value for fact in facts if fact.kind == "print"), None),
         called_from_outside=bool(names("outside")),
+        traced=bool(names("traced")),
     )
 
 

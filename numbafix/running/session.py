@@ -39,6 +39,7 @@ importlib.import_module("{_PACKAGE}.startup").start()
 # Leads the process group, and kills it when its input closes: even if numbafix itself is killed.
 _GUARD = ["/bin/sh", "-c", "read line; kill -9 0"]
 _GRACE_SECONDS = 3
+_LONGEST_SOCKET_FOLDER = 80  # bytes; a socket's whole path may have only 103
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,15 @@ class Session:
         self.copy = self.folder / "tree" / (self._root.name or "root")
         self.copy.parent.mkdir()
         self.left_out = copy_tree(self.runner, self.copy, files).left_out
+        self._sockets = self.folder
+        if len(os.fsencode(self.folder)) > _LONGEST_SOCKET_FOLDER:
+            short = tempfile.TemporaryDirectory(prefix="numbafix-", dir="/tmp")
+            self._sockets = Path(self._cleanup.enter_context(short))
         self.job = Job(
             root=str(self._root),
             copy=str(self.copy),
             folder=str(self.folder),
+            sockets=str(self._sockets),
             memory=self.runner.limits.memory_bytes,
             **job,
         )
@@ -140,7 +146,8 @@ class Session:
         programs = [str(self.folder / "bin"), os.path.dirname(self._python())]
         compiled = self.job.mode == "compiled"
         defaults = {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
-        return (defaults | dict(os.environ)) | {
+        forks = {"NUMBA_THREADING_LAYER": "forksafe"} if self.job.linger else {}
+        return (defaults | dict(os.environ) | forks) | {
             VARIABLE: str(self.folder / "job.json"),
             "PYTHONPATH": os.pathsep.join(search),
             "PATH": os.pathsep.join([*programs, os.environ.get("PATH", os.defpath)]),
@@ -149,7 +156,6 @@ class Session:
             "NUMBA_DISABLE_JIT": str(int(not compiled)),
             "NUMBA_BOUNDSCHECK": "1",
             "NUMBA_CACHE_DIR": str(self.folder / "cache"),
-            "NUMBA_THREADING_LAYER": "forksafe",
         }
 
     def scripts_command(self, *actions: str) -> str:
@@ -237,10 +243,10 @@ class Session:
         """A fresh fork of the process that loaded most of the wanted files."""
         if self._process is not None and self._process.returncode is None:
             self.wait()
-        if not any(self.folder.glob("*.socket")):
+        if not any(self._sockets.glob("*.socket")):
             self.start(self.scripts_command("stay:"))
             self.wait()
-        addresses = sorted(self.folder.glob("*.socket"), key=_server_rank)
+        addresses = sorted(self._sockets.glob("*.socket"), key=_server_rank)
         if not addresses:
             raise WorkerLost(f"could not be started{_last_error(self.wait())}")
         worker = Worker(str(addresses[0]))

@@ -41,6 +41,10 @@ class TypedDict(dict[Any, Any]):
     declared: bytes | None = None  # the pickled Numba types of its keys and values
 
 
+class TypedSet(set[Any]):
+    """Stands for `numba.typed.Set`."""
+
+
 class OtherDict(dict[Any, Any]):
     """Stands for a subclass of dict, such as `defaultdict`."""
 
@@ -85,7 +89,7 @@ def freeze(value: Any, limit: float = 1 << 28, crop: int | None = None) -> Any:
 
 
 def attributes_of(value: Any) -> dict[str, Any]:
-    if hasattr(value, "_numba_type_"):
+    if type(value).__module__.endswith("jitclass.boxing"):
         return {name: getattr(value, name) for name in value._numba_type_.struct}
     found = dict(getattr(value, "__dict__", {}))
     for base in type(value).__mro__:
@@ -186,8 +190,8 @@ class _Freezer:
             table = self._keep(value, self._empty_dict(value))
             table.update(self._items(value.items()))
             return table
-        if kind in (tuple, set, frozenset) or (typed and kind.__name__ == "Set"):
-            return (set if typed else kind)(self.freeze(item) for item in value)
+        if kind in (tuple, set, frozenset, TypedSet) or (typed and kind.__name__ == "Set"):
+            return (TypedSet if typed else kind)(self.freeze(item) for item in value)
         if isinstance(value, types.GeneratorType) or kind.__name__ == "_Generator":
             return Opaque("generator", None)
         for unwrap in UNWRAP:

@@ -19,7 +19,8 @@ class Job:
     mode: str = ""  # "original", "plain" (the rewrite, not compiled) or "compiled"
     root: str = ""  # the user's tree
     copy: str = ""  # its scratch copy
-    folder: str = ""  # for journals and sockets
+    folder: str = ""  # for journals
+    sockets: str = ""
     memory: int = 0
     note_refusals: bool = False  # whether a function that Numba refuses is noted, and runs anyway
     types: bool = False  # whether to note the types of calls, and not samples of them

@@ -8,6 +8,7 @@ import traceback
 
 from . import lookup
 from .job import job
+from .startup import stay_at_exit
 
 
 def main() -> None:
@@ -19,6 +20,8 @@ def main() -> None:
             failed |= not _run(path)
         elif action == "stay":
             job.wanted = []
+            if not job.linger:
+                stay_at_exit()
         else:
             lookup.namespace(path)
     for error in lookup.import_errors.values():

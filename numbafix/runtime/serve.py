@@ -24,14 +24,14 @@ MOST_SERVERS = 6
 
 def linger() -> None:
     found = len(lookup.loaded().keys() & job.wanted)
-    full = len(glob.glob(os.path.join(glob.escape(job.folder), "*.socket"))) >= MOST_SERVERS
+    full = len(glob.glob(os.path.join(glob.escape(job.sockets), "*.socket"))) >= MOST_SERVERS
     if full or (job.wanted and not found):
         return
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(Exception):
             stream.flush()
     listener = socket.socket(socket.AF_UNIX)
-    address = os.path.join(job.folder, f"{found}-{os.getpid()}.socket")
+    address = os.path.join(job.sockets, f"{found}-{os.getpid()}.socket")
     listener.bind(address)
     listener.listen()
     if _fork():

@@ -34,8 +34,12 @@ def start() -> None:
     if job.warp_clock:
         _warp_clock()
     if job.linger:
-        atexit.register(_linger)
-        signal.signal(signal.SIGUSR2, _stop_early)
+        stay_at_exit()
+
+
+def stay_at_exit() -> None:
+    atexit.register(_linger)
+    signal.signal(signal.SIGUSR2, _stop_early)
 
 
 def _show_alive() -> None:
@@ -60,6 +64,8 @@ def _prepare_numpy(numpy: Any) -> None:
 def _prepare_numba(numba: Any) -> None:
     from .cuda import takeover
 
+    if job.note_refusals or job.mode != "compiled":
+        _serve_as_dtypes(numba.types)
     if job.mode == "compiled":
         from .compiled import native
 
@@ -75,6 +81,13 @@ def _prepare_numba(numba: Any) -> None:
         from .compiled import refusals
 
         refusals.install()
+
+
+def _serve_as_dtypes(types: Any) -> None:
+    """For `np.zeros(n, numba.float64)` as plain Python. NumPy asks for this from 2.4 on."""
+    from numba.np.numpy_support import as_dtype
+
+    types.Number.__numpy_dtype__ = types.Boolean.__numpy_dtype__ = property(as_dtype)
 
 
 def _limit_memory() -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import arrays, lookup
-from .frozen import ATOMS, Obj, Opaque, OtherDict, Ref, TypedDict, TypedList, emptied
+from .frozen import ATOMS, Obj, Opaque, OtherDict, Ref, TypedDict, TypedList, TypedSet, emptied
 from .job import job
 
 
@@ -46,6 +46,11 @@ def _build(value: Any, made: dict[int, Any]) -> Any:
         if value.data is None:
             raise LookupError(f"a {value.name} cannot be copied to another process")
         return pickle.loads(value.data)
+    if isinstance(value, TypedSet) and job.mode == "compiled":
+        typed = importlib.import_module("numba.typed").Set()
+        for item in value:
+            typed.add(thaw(item, made))
+        return typed
     return type(value)(thaw(item, made) for item in value)
 
 

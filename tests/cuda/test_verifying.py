@@ -12,8 +12,8 @@ import pytest
 from comparisons import compare, edited, verdict_of
 from kernels import assert_fixed, needs_compiler
 
-from numbafix.running import Runner, record
-from numbafix.running.compiler import ask_compiler
+from numbafix import running
+from numbafix.running import Runner
 from numbafix.values import Array
 
 CORPUS = sorted(Path(__file__).parents[2].glob("corpus/cuda_*"))
@@ -66,7 +66,7 @@ def test_the_corpus_is_fixed(folder):
 def test_a_run_shows_types_and_what_the_compiler_refuses(tmp_path):
     (tmp_path / "main.py").write_text("import numpy as np\n" + ORIGINAL)
     runner = Runner(tmp_path, sys.executable, "NUMBA_ENABLE_CUDASIM=1 python main.py")
-    observed = ask_compiler(runner, {}, record(runner))
+    observed = running.observe(runner, {})
     assert observed.functions["main.py", "reverse"].parameters["rows"] == Array("float64", 2, True)
     assert [rejection.line for rejection in observed.rejections] == [9]
 

@@ -19,6 +19,7 @@ from .. import lookup
 from ..cuda.compiler import Compiler
 from ..cuda.kernel import backend
 from ..job import Fact, Key, tell, write
+from .boundary import boundary_of
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|\bat (\S.*?) \((\d+)\)')
@@ -47,7 +48,7 @@ def install() -> None:
     from numba.core.compiler import CompilerBase
     from numba.core.registry import CPUDispatcher
 
-    # Unoptimised code compiles much sooner, and still outruns the plain Python that was recorded.
+    # Unoptimised code compiles much sooner, and still outruns plain Python.
     os.environ.update(NUMBA_OPT="0", NUMBA_LOOP_VECTORIZE="0", NUMBA_SLP_VECTORIZE="0")
     config.reload_config()
     Compiler.compile_to_ptx = _for_device(Compiler.compile_to_ptx)  # type: ignore[method-assign]
@@ -68,6 +69,8 @@ def _watching(compile_extra: Callable[..., Any]) -> Callable[..., Any]:
             _state.failed = []
             write(Fact("compiling", key, "", func.__code__.co_firstlineno))
         _state.depth += 1
+        tracer = sys.gettrace()
+        sys.settrace(None)  # a traced caller would slow the compiler down
         try:
             result = compile_extra(self, func)
         except Exception as error:
@@ -76,6 +79,7 @@ def _watching(compile_extra: Callable[..., Any]) -> Callable[..., Any]:
                 _report(error, func, None)
             raise
         finally:
+            sys.settrace(tracer)
             _state.depth -= 1
             if outermost:
                 write(Fact("idle", None, "", None))
@@ -88,9 +92,14 @@ def _watching(compile_extra: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _calling(call: Callable[..., Any]) -> Callable[..., Any]:
-    def called(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def called(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         if _state.depth or type(self).__name__ != "CPUDispatcher":
             return call(self, *args, **kwargs)
+        if boundary := boundary_of(self, forgiving):
+            return boundary.call(args, kwargs, _state.standing_in > 0, sys._getframe(1))
+        return forgiving(self, *args, **kwargs)
+
+    def forgiving(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         if self not in _refused and not (_state.standing_in and _any_container(args, kwargs)):
             was_in_call, _state.in_call, _state.failed = _state.in_call, True, []
             try:
@@ -101,17 +110,14 @@ def _calling(call: Callable[..., Any]) -> Callable[..., Any]:
                 _refused.add(self)
             finally:
                 _state.in_call = was_in_call
-        return _as_plain_python(self, args, kwargs)
+        boundary = boundary_of(self, forgiving)
+        _state.standing_in += 1
+        try:
+            return boundary.interpret(args, kwargs) if boundary else self.py_func(*args, **kwargs)
+        finally:
+            _state.standing_in -= 1
 
     return called
-
-
-def _as_plain_python(dispatcher: Any, args: Any, kwargs: Any) -> Any:
-    _state.standing_in += 1
-    try:
-        return dispatcher.py_func(*args, **kwargs)
-    finally:
-        _state.standing_in -= 1
 
 
 def _at_definition(compile_for: Callable[..., Any]) -> Callable[..., Any]:

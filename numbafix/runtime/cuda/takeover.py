@@ -9,13 +9,15 @@ import sys
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from .. import frozen, lookup
 from ..imports import when_imported
 from ..recording.watching import watched
 from . import api
 from .compiler import Compiler
 from .kernel import Kernel, backend
-from .memory import Computed, unwatched
+from .memory import Computed, on_host, unwatched
 from .threads import Launch
 
 
@@ -32,7 +34,13 @@ def _no_simulator() -> None:
 
 def take_over(cuda: Any, compiled: bool) -> None:
     """Unless `compiled`, kernels are plain Python."""
-    stand_ins = {"jit": _jit, **api.kernel_names(), **api.host_names()}
+    stand_ins = {
+        "jit": _jit,
+        "reduce": _Reduce,
+        "Reduce": _Reduce,
+        **api.kernel_names(),
+        **api.host_names(),
+    }
     originals = {name: getattr(cuda, name) for name in stand_ins if hasattr(cuda, name)}
     vars(cuda).update(stand_ins)
     frozen.UNWRAP.append(unwatched)
@@ -66,6 +74,30 @@ def _kernel(function: Any, signatures: Any, options: dict[str, Any]) -> Kernel:
     elif not kernel.is_device:
         lookup.register(kernel.py_func, launcher)
     return kernel
+
+
+class _Reduce:
+    """One thread folds the array, so that the operation is compiled and run as in any kernel."""
+
+    def __init__(self, operation: Any) -> None:
+        combine = _jit(operation, device=True)
+
+        def fold(items: Any, total: Any) -> None:
+            for position in range(items.size):
+                total[0] = combine(total[0], items[position])
+
+        self._fold = _jit(fold)
+
+    def __call__(
+        self, arr: Any, size: int | None = None, res: Any = None, init: Any = 0, stream: Any = 0
+    ) -> Any:
+        items = on_host(arr)[:size]
+        total = np.array([init], items.dtype)
+        self._fold[1, 1](items, total)
+        if res is None:
+            return total[0]
+        on_host(res)[0] = total[0]
+        return None
 
 
 def _launch_signature(function: FunctionType) -> inspect.Signature:

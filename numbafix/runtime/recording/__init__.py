@@ -1,1 +1,1 @@
-"""Notes what flows through the project's functions in a run as plain Python."""
+"""Notes what flows through the project's functions in a run."""

@@ -32,6 +32,8 @@ class LocalsTracer:
         self._visits.clear()
 
     def call(self, func: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self.steps <= 0:
+            return func(*args, **kwargs)
         previous = sys.gettrace()
         sys.settrace(self._enter)
         try:

@@ -16,6 +16,7 @@ from ..frozen import (
     UNWRAP,
     TypedDict,
     TypedList,
+    TypedSet,
     attributes_of,
     class_data,
     is_known_record,
@@ -35,6 +36,8 @@ _SCALARS = {
     np.str_: "str",
 }
 _ARRAYS = (np.ndarray, np.memmap, np.recarray)
+_TYPED_SET: Shape = ("object", "numba.typed.Set", ())
+_DISPATCHER: Shape = ("object", "numba.Dispatcher", ())
 _DEEPEST = 8
 _OBJECT_DEPTH = 2  # what a level of attributes costs of that depth
 
@@ -77,6 +80,10 @@ class Describer:
             keys = self.all(list(chain.from_iterable(values)), depth)
             items = list(chain.from_iterable(map(dict.values, values)))
             return [("dict", keys, self.all(items, depth), kind is TypedDict)]
+        if kind is TypedSet:
+            return [_TYPED_SET]
+        if kind.__module__.startswith("numba."):
+            return [_of_numba_value(value) for value in values]
         if kind is set:
             return [("set", self.all(list(chain.from_iterable(values)), depth))]
         if issubclass(kind, tuple):
@@ -92,8 +99,9 @@ class Describer:
 
     def _objects(self, kind: type, values: Sequence[Any], depth: int) -> list[Shape]:
         if kind is types.FunctionType:
-            names = {"numba.Dispatcher" if hasattr(f, "py_func") else "function" for f in values}
-            return [("object", name, ()) for name in names]
+            return [
+                _DISPATCHER if hasattr(f, "py_func") else ("object", "function", ()) for f in values
+            ]
         if issubclass(kind, type):
             return [
                 self._attributes(cls, [class_data(cls) if is_known_record(cls) else {}], depth)
@@ -110,6 +118,40 @@ class Describer:
             for name in sorted(set().union(*tables))
         ]
         return "object", dotted(kind), tuple(found)
+
+
+def _of_numba_value(value: Any) -> Shape:
+    """By its type alone, since Python would have to compile each step through its items."""
+    if hasattr(value, "py_func") or type(value).__name__.endswith("UFunc"):
+        return _DISPATCHER
+    try:
+        return _of_numba_type(value._numba_type_)
+    except AttributeError:
+        return "object", dotted(type(value)), ()
+    except (RuntimeError, TypeError):  # an empty container that has no type yet
+        return UNKNOWN
+
+
+def _of_numba_type(kind: Any) -> Shape:
+    from numba import types
+
+    def one(inner: Any) -> frozenset[Shape]:
+        return frozenset({_of_numba_type(inner)})
+
+    match kind:
+        case types.Boolean() | types.Number():
+            return "scalar", str(types.unliteral(kind))
+        case types.UnicodeType():
+            return "scalar", "str"
+        case types.Array(dtype=types.Boolean() | types.Number()):
+            return "array", str(kind.dtype), kind.ndim, kind.layout == "C"
+        case types.ListType():
+            return "list", one(kind.item_type), True, None
+        case types.DictType():
+            return "dict", one(kind.key_type), one(kind.value_type), True
+        case types.BaseTuple():
+            return "tuple", tuple(map(one, kind))
+    return _TYPED_SET if type(kind).__name__ == "SetType" else UNKNOWN
 
 
 def dotted(value: Any) -> str:

@@ -35,12 +35,13 @@ class TypeNotes(CallReader):
                 tell("from python", self.key, name, shape)
         self._note_context(call.caller)
         with self._noting_effects(reading.arguments):
-            if self.tracer.steps > 0:
-                result = self.tracer.call(self.func, call.args, call.kwargs)
-            else:
-                result = super().run(call, reading)
+            result = self.invoke(call)
         tell("result", self.key, "", self.describe(result))
         return result
+
+    def invoke(self, call: Call) -> Any:
+        tell("traced", self.key)
+        return self.tracer.call(self.func, call.args, call.kwargs)
 
     def skimmed(self, seen: tuple[Any, ...], result: Any) -> None:
         if list in seen or dict in seen:

@@ -14,7 +14,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from ..frozen import CONSTRUCTOR, TypedDict, TypedList
+from ..frozen import CONSTRUCTOR, TypedDict, TypedList, TypedSet
 from ..imports import when_imported
 from ..recording.watching import watched
 from . import overloads, ufuncs
@@ -35,6 +35,7 @@ def install(numba: Any) -> None:
     core.extending._Intrinsic.__call__ = overloads.call_intrinsic
     when_imported("numba.typed.typedlist", _stand_in_for_list)
     when_imported("numba.typed.typeddict", _stand_in_for_dict)
+    when_imported("numba.typed.typedset", _stand_in_for_set)
 
 
 def _replace(name: str, stand_in: Callable[..., Any], *modules: Any) -> None:
@@ -147,3 +148,8 @@ def _stand_in_for_dict(module: Any) -> None:
     module.Dict.empty = staticmethod(
         lambda key_type, value_type, n_keys=0: _declared(TypedDict(), (key_type, value_type))
     )
+
+
+def _stand_in_for_set(module: Any) -> None:
+    module.Set.__new__ = lambda cls, *items, **options: TypedSet(*items)
+    module.Set.empty = staticmethod(lambda *types, **options: TypedSet())

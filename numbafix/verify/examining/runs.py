@@ -95,8 +95,18 @@ class Runs:
         self.plain = Run.awaited(plain)
         if self.plain.ending.stopped and not self.original.ending.stopped:
             compiled.session.shorten(patience)  # it is probably in an endless loop
-        self.compiled = Run.awaited(compiled)
+        self.compiled = self._awaited_compiled(compiled, NEW)
         self.import_errors = dict(self._import_the_rest())
+
+    def _awaited_compiled(self, started: Side, side: int) -> Run:
+        """The threading layer that can be forked aborts on nested or concurrent parallel loops.
+
+        Such a command gets the user's own layer, and its workers import the project afresh.
+        """
+        run = Run.awaited(started)
+        if run.ending.failure and "workqueue threading layer" in run.ending.errors:
+            return Run.awaited(self._start("compiled", side, linger=False))
+        return run
 
     def _import_the_rest(self) -> Iterator[tuple[str, str]]:
         """Import the changed modules of packages that the command left alone."""
@@ -120,7 +130,7 @@ class Runs:
     @cached_property
     def original_compiled(self) -> Run:
         """Shows what was wrong before the rewrite."""
-        return Run.awaited(self._start("compiled", OLD))
+        return self._awaited_compiled(self._start("compiled", OLD), OLD)
 
     def varies(self, place: Key) -> bool:
         """Whether two runs of the original leave other values in a global."""

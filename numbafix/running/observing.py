@@ -1,0 +1,40 @@
+"""Learns what the user's command can show: under Numba, and as plain Python only if it must."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from numbafix.model import FunctionKey
+from numbafix.observations import Observations
+from numbafix.running.compiler import run_under_numba, succeeds_unaided
+from numbafix.running.recorder import record
+from numbafix.running.runner import Runner
+from numbafix.running.scratch import Files
+
+
+def observe(
+    runner: Runner,
+    files: Files,
+    to_change: Callable[[Observations], Iterable[FunctionKey]] = lambda observed: (),
+    as_python: Callable[[Runner, Files], Observations] = record,
+) -> Observations:
+    """`to_change` names the functions whose variables are wanted, besides the refused ones."""
+    native = run_under_numba(runner, files)
+    if not native.failure:
+        wanted = {rejection.function for rejection in native.rejections}
+        wanted |= {*to_change(native)} & {*native.compiled, *native.functions}
+        if wanted <= {key for key, seen in native.functions.items() if seen.traced}:
+            return native
+    plain = as_python(runner, files)
+    if not plain.failure:
+        notes = tuple(dict.fromkeys((*(() if native.failure else native.notes), *plain.notes)))
+        failure = None if native.rejections else native.failure
+        functions = {**native.functions, **plain.functions}
+        return replace(native, functions=functions, failure=failure, notes=notes)
+    both = replace(native, functions={**plain.functions, **native.functions})
+    if not native.failure:
+        return both  # it uses what only Numba can run
+    if native.rejections and succeeds_unaided(runner, files):
+        return replace(both, rejections=(), failure=None)  # it expects them, as a test may
+    further = len(native.functions) > len(plain.functions) and not native.rejections
+    failure = native.failure if further else plain.failure
+    return replace(both, failure=failure, python_failure=failure)
