@@ -14,6 +14,7 @@ from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.imports.statements import drop_import
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
+from numbafix.source import bracketed
 
 EXAMPLE = Example(
     """
@@ -122,7 +123,7 @@ def plumbing(patch: Patch, function: Function, options: list[ast.keyword]) -> It
     arguments = ", ".join([*names, *(f"*{name}" for name in rest)])
     types = [f"{spelled('typeof')}({name})" for name in [*names, *rest]]
     yield f"    return {inner}({arguments})\n"
-    chosen = layout.bracketed(f"return {chooser}", types, f"({arguments})", 4)
+    chosen = bracketed(f"return {chooser}", types, f"({arguments})", 4)
     yield f"def {inner}({arguments}):\n{layout.indented(chosen)}\n"
     passed_on = [f'"{o.arg}": {patch.item(o.value)}' for o in options if o.arg in PASSED_ON]
     settings = f", jit_options={{{', '.join(passed_on)}}}" if passed_on else ""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from numbafix.values import Type
 
 UNREADABLE = "unreadable-file"  # in place of a rule's name, for a file that could not be checked
-SUPPORT = "equivalence_support"  # numbafix's own code, written beside the tests that it emits
+SUPPORT = "equivalence_support"  # numbafix's own code, beside emitted tests of format 1
 
 
 class NumbafixError(Exception):

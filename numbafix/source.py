@@ -3,7 +3,10 @@
 import ast
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
+
+LINE_LENGTH = 88  # of generated code
 
 _INDENT = re.compile(r"[ \t]*")
 _FIRST_BLOCK = re.compile(r"^\w.*:[ \t]*(?:#.*)?\n(?:[ \t]*\n)*([ \t]+)\S", re.MULTILINE)
@@ -66,3 +69,15 @@ class Source:
         if head.isascii():
             return start + utf8_column
         return start + len(head.encode()[:utf8_column].decode())
+
+
+def bracketed(
+    head: str, items: Sequence[str], tail: str = "", used: int = 0, brackets: str = "()"
+) -> str:
+    """`head(items)tail` on one line if it fits after `used` columns, else broken up."""
+    joined, head, tail = ", ".join(items), head + brackets[0], brackets[1] + tail
+    if used + len(head + joined + tail) <= LINE_LENGTH or not items:
+        return head + joined + tail
+    if used + 4 + len(joined) <= LINE_LENGTH:
+        return f"{head}\n    {joined}\n{tail}"
+    return "".join([f"{head}\n", *(f"    {item},\n" for item in items), tail])

@@ -67,7 +67,7 @@ def fix(diff: bool, interactive: bool, verify: bool, allow_unverified: bool, **g
         fixing.write(job, results)
     commands = suggestions.after_fix(job, flags, results, written=writing)
     status = output.show(results, flags, commands, written=not diff, err=not writing)
-    output.emit_tests(results, flags.emit_tests)
+    output.emit_tests(job, results, flags.emit_tests)
     return status
 
 

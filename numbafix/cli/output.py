@@ -42,13 +42,20 @@ def save_report(results: Results, flags: Flags) -> None:
         atomic.replace(flags.report.resolve(), markdown.render(results).encode())
 
 
-def emit_tests(results: Results, folder: Path | None) -> None:
+def emit_tests(job: Job, results: Results, folder: Path | None) -> None:
     if folder is None:
         return
-    files = results.verification.emit_tests(folder) if results.verification else []
-    written = f"Wrote {counted(len(files), 'test file')} to {folder}."
-    empty = "No tests were written, since no function was compared."
-    echo([printable(written) if files else empty], err=True)
+    from numbafix.migration.keeping import keep_tests
+    from numbafix.verify.verdicts import Tests
+
+    tests = results.verification.tests_for(folder) if results.verification else Tests()
+    keep_tests(tests, folder, job.project.root)
+    lines = [f"Wrote {counted(len(tests.files), 'test file')} to {folder}."] * bool(tests.files)
+    if tests.left_out:
+        names = ", ".join(f"`{name}`" for name in tests.left_out)
+        lines.append(f"No short test that runs by itself could be written for {names}.")
+    lines = lines or ["No tests were written, since no function was compared."]
+    echo(map(printable, lines), err=True)
 
 
 def show_diff(job: Job, changes: Sequence[Change]) -> None:

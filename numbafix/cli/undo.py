@@ -21,7 +21,7 @@ Examples:
 @click.command(epilog=EPILOG)
 @click.argument("folder", default=".", type=click.Path(exists=True, path_type=Path))
 def undo(folder: Path) -> int:
-    """Restore what the last `fix` wrote.
+    """Restore what the last `fix` wrote, and remove the tests emitted since.
 
     Works on the project that holds FOLDER, or else the working folder, also if that fix was
     interrupted. A file that was edited since is left alone, and the exit status is then 1.

@@ -55,5 +55,5 @@ def verify(against: str, **given: Any) -> int:
     else:
         output.echo(text.verification(results, results.verification))
     output.save_report(results, flags)
-    output.emit_tests(results, flags.emit_tests)
+    output.emit_tests(job, results, flags.emit_tests)
     return results.verification.exit_status

@@ -10,9 +10,9 @@ from numbafix.analysis.dataflow import feeding
 from numbafix.analysis.scopes import function_of, scope_of, variable_of
 from numbafix.analysis.types.algebra import promote
 from numbafix.model import Basis
-from numbafix.rewrite import layout
 from numbafix.rewrite.hoisting import hoist, hoisting_obstacle
 from numbafix.rewrite.patch import Patch
+from numbafix.source import LINE_LENGTH
 from numbafix.values import NONE, Array, ListOf, TupleOf, Type, join_all, options
 
 
@@ -22,7 +22,7 @@ def assertion(patch: Patch, test: str, claim: str, used: int) -> str:
     message = f'"expected that {claim}"'.replace("`", "")
     message = repr(message[1:-1]) if message.count('"') > 2 or "\\" in message else message
     line = f"assert {test}, {message}"
-    fits = used + len(line) <= layout.LINE_LENGTH
+    fits = used + len(line) <= LINE_LENGTH
     return line if fits else f"assert {test}, (\n    {message}\n)"
 
 

@@ -4,12 +4,10 @@ import ast
 import io
 import re
 import tokenize
-from collections.abc import Sequence
 
 from numbafix.analysis import tree
 from numbafix.analysis.scopes import module_of
-
-LINE_LENGTH = 88
+from numbafix.source import LINE_LENGTH, bracketed
 
 _FILE_MARK = re.compile(r"#!|# %%|#.*coding[:=]")  # a shebang, a notebook's cell, an encoding
 _ATOMS = (
@@ -35,16 +33,6 @@ def as_item(text: str) -> str:
         return f"({text})"
     single = isinstance(call, ast.Call) and len(call.args) == 1 and text[-1] != ","
     return text if single else f"({text})"
-
-
-def bracketed(head: str, items: Sequence[str], tail: str = "", used: int = 0) -> str:
-    """`head(items)tail` on one line if it fits after `used` columns, else broken up."""
-    joined = ", ".join(items)
-    if used + len(f"{head}({joined}){tail}") <= LINE_LENGTH or not items:
-        return f"{head}({joined}){tail}"
-    if used + 4 + len(joined) <= LINE_LENGTH:
-        return f"{head}(\n    {joined}\n){tail}"
-    return "".join([f"{head}(\n", *(f"    {item},\n" for item in items), f"){tail}"])
 
 
 def fitted(statement: str, used: int) -> str:

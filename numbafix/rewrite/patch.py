@@ -15,6 +15,7 @@ from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.imports.spent import removals_of_unused
 from numbafix.rewrite.naming import Namer
+from numbafix.source import LINE_LENGTH
 from numbafix.values import Type
 
 ListEdit = Callable[[list[str]], list[str]]
@@ -234,7 +235,7 @@ class Patch:
         lines = [source.line(n) for n in range(statement.lineno, tree.end(statement)[0] + 1)]
         if "\n".join(lines).strip() != source.segment(statement):
             return
-        if max(map(len, lines)) <= layout.LINE_LENGTH:
+        if max(map(len, lines)) <= LINE_LENGTH:
             code, used = self.text(statement), statement.col_offset
             if (broken := layout.refitted(code, used)) != code:
                 self.replace_statements(statement, broken)

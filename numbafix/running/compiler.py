@@ -32,8 +32,8 @@ def run_under_numba(runner: Runner, files: Files) -> Observations:
 
 
 def succeeds_unaided(runner: Runner, files: Files) -> bool:
-    """Whether the command succeeds when Numba's refusals reach it, as they do in earnest."""
-    with Session(runner, files, "compiled", linger=False, seed=0) as session:
+    """Whether the command succeeds as the user runs it: refusals raise, indices go unchecked."""
+    with Session(runner, files, "compiled", linger=False, check_bounds=False, seed=0) as session:
         session.start(runner.command)
         return session.wait().status == 0
 

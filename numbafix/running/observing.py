@@ -33,8 +33,12 @@ def observe(
     both = replace(native, functions={**plain.functions, **native.functions})
     if not native.failure:
         return both  # it uses what only Numba can run
-    if native.rejections and succeeds_unaided(runner, files):
-        return replace(both, rejections=(), failure=None)  # it expects them, as a test may
     further = len(native.functions) > len(plain.functions) and not native.rejections
     failure = native.failure if further else plain.failure
-    return replace(both, failure=failure, python_failure=failure)
+    if not succeeds_unaided(runner, files):
+        return replace(both, failure=failure, python_failure=failure)
+    cause = "it expects Numba's refusals" if native.rejections else "indices are not checked"
+    note = f"{native.failure}. It succeeds by itself, where {cause}; any rest of it was not seen"
+    return replace(
+        both, rejections=(), failure=None, python_failure=failure, notes=(*both.notes, note)
+    )

@@ -147,14 +147,14 @@ class Session:
         compiled = self.job.mode == "compiled"
         defaults = {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
         forks = {"NUMBA_THREADING_LAYER": "forksafe"} if self.job.linger else {}
-        return (defaults | dict(os.environ) | forks) | {
+        bounds = {"NUMBA_BOUNDSCHECK": "1"} if self.job.check_bounds else {}
+        return (defaults | dict(os.environ) | forks | bounds) | {
             VARIABLE: str(self.folder / "job.json"),
             "PYTHONPATH": os.pathsep.join(search),
             "PATH": os.pathsep.join([*programs, os.environ.get("PATH", os.defpath)]),
             "PWD": str(self.copy / self.runner.folder),
             "PYTHONUNBUFFERED": "1",
             "NUMBA_DISABLE_JIT": str(int(not compiled)),
-            "NUMBA_BOUNDSCHECK": "1",
             "NUMBA_CACHE_DIR": str(self.folder / "cache"),
         }
 

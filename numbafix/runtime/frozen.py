@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-from . import arrays, lookup
+from . import arrays, lookup, tables
 
 ATOMS = frozenset({bool, int, float, complex, str, bytes, type(None), range, slice})
 CONSTRUCTOR = "__numbafix_constructor__"  # where a jitclass's stand-in keeps its arguments
@@ -62,11 +62,11 @@ class Ref:
 
 @dataclasses.dataclass(eq=False)
 class Obj:
-    """An instance of one of the project's classes, a named tuple, or a bound method."""
+    """An instance of one of the project's classes, a named tuple, a bound method or a table."""
 
     of: Ref
     attributes: dict[str, Any]
-    kind: str = "instance"  # or "tuple" or "method"
+    kind: str = "instance"  # or "tuple", "method" or "table"
     constructor: Any = None  # for a jitclass, which cannot be made without its arguments
 
 
@@ -154,7 +154,7 @@ class _Freezer:
         self.seen: dict[int, tuple[Any, Any]] = {}
 
     def freeze(self, value: Any) -> Any:
-        if type(value) in ATOMS:
+        if type(value) in ATOMS or type(value) is Opaque:
             return value
         if isinstance(value, np.generic):
             return value.copy() if isinstance(value, np.void) else value
@@ -238,6 +238,10 @@ class _Freezer:
         elif isinstance(value, tuple) and hasattr(value, "_fields"):
             made = Obj(self.freeze(kind), {}, "tuple")
             parts = dict(zip(value._fields, value, strict=True))
+        elif tables.is_table(value):
+            made = Obj(Ref(None, "pandas", kind.__name__), {}, "table")
+            kept = value.iloc[: self.crop]
+            parts = tables.columns(kept) | {tables.LABELS: self._opaque(kept)}
         elif is_record(kind) or kind.__module__.endswith("jitclass.boxing"):
             made, parts = Obj(self.freeze(kind), {}), _overridable(value) | attributes_of(value)
         else:

@@ -26,6 +26,7 @@ class Job:
     types: bool = False  # whether to note the types of calls, and not samples of them
     linger: bool = False  # whether a process stays at its exit, to answer requests
     wanted: list[str] = field(default_factory=list)  # the files that make a process worth keeping
+    check_bounds: bool = True
     seed: int | None = None
     warp_clock: bool = False
 

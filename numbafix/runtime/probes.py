@@ -1,10 +1,13 @@
-"""The two names that the verifier adds to its copies of the changed files."""
+"""The names that the verifier adds to its copies of the changed files."""
 
 from __future__ import annotations
+
+from typing import Any
 
 from .job import tell
 
 REACHED = "__numbafix_reached__"
+BRANCH = "__numbafix_branch__"
 WATCH = "__numbafix_watch__"
 
 
@@ -20,3 +23,9 @@ class _Reached(dict[int, None]):
 
 
 reached = _Reached()
+
+
+def branch(test: Any, if_false: int) -> Any:
+    """Marks the way that a test goes. The next number stands for its being true."""
+    reached[if_false + bool(test)]
+    return test

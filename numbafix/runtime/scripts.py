@@ -7,17 +7,23 @@ import sys
 import traceback
 
 from . import lookup
-from .job import job
+from .job import job, tell
 from .startup import stay_at_exit
 
 
 def main() -> None:
-    """Arguments are `run:PATH` for a script, `import:PATH` for a module, or `stay:` to linger."""
+    """Arguments are `run:PATH` for a script, `import:PATH` for a module, `test:PATH` for a file of
+    tests, `path:FOLDER` for more packages, or `stay:` to linger.
+    """
     failed = False
     for argument in sys.argv[1:]:
         action, _, path = argument.partition(":")
         if action == "run":
             failed |= not _run(path)
+        elif action == "test":
+            _test(path)
+        elif action == "path":
+            sys.path.append(path)
         elif action == "stay":
             job.wanted = []
             if not job.linger:
@@ -40,3 +46,15 @@ def _run(path: str) -> bool:
         traceback.print_exc()
         return False
     return True
+
+
+def _test(path: str) -> None:
+    sys.path.insert(0, os.path.dirname(os.path.join(job.copy, path)))
+    try:
+        for name, test in list(vars(lookup.execute(path, "trial")).items()):
+            if name.startswith("test_"):
+                test()
+    except (Exception, SystemExit):
+        traceback.print_exc()
+    else:
+        tell("passed", name=path)

@@ -25,7 +25,9 @@ def start() -> None:
     _limit_memory()
     gc.set_threshold(20_000)  # importing Numba and compiling make many objects, and free few
     imports.install()
-    vars(builtins).update({probes.REACHED: probes.reached, probes.WATCH: _watch})
+    vars(builtins).update(
+        {probes.REACHED: probes.reached, probes.BRANCH: probes.branch, probes.WATCH: _watch}
+    )
     imports.when_imported("numpy", _prepare_numpy)
     imports.when_imported("numba", _prepare_numba)
     if job.seed is not None:

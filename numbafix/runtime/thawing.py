@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from . import arrays, lookup
+from . import arrays, lookup, tables
 from .frozen import ATOMS, Obj, Opaque, OtherDict, Ref, TypedDict, TypedList, TypedSet, emptied
 from .job import job
 
@@ -81,6 +81,9 @@ def _resolve(ref: Ref) -> Any:
 def _build_object(value: Obj, made: dict[int, Any]) -> Any:
     if value.kind == "method":
         return getattr(thaw(value.attributes["__self__"], made), value.of.qualname)
+    if value.kind == "table":
+        numbers = thaw(value.attributes)
+        return tables.refilled(numbers.pop(tables.LABELS), numbers)
     if value.kind == "tuple":
         try:
             kind = _resolve(value.of)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from numbafix.running.scratch import left_out_note
 from numbafix.verify.concluding.command import CommandJudge, CommandResult
 from numbafix.verify.concluding.functions import Conclusions
-from numbafix.verify.emitting import emit_tests
+from numbafix.verify.emitting.files import tests_for
 from numbafix.verify.examining.examiner import Examiner
 from numbafix.verify.examining.ledger import Ledger
 from numbafix.verify.examining.runs import Runs
@@ -33,7 +33,7 @@ def report(
         functions = sorted((v for v in verdicts if wanted(v.key.path)), key=lambda v: v.key)
     verdict, reason = _overall(functions, command)
     notes = (*_notes(runs, command, reason), *supplied.unused())
-    emit = functools.partial(emit_tests, ledger)
+    emit = functools.partial(tests_for, ledger)
     return Report(verdict, reason, tuple(functions), command.verdict, notes, emit)
 
 
@@ -46,7 +46,7 @@ def _overall(functions: list[FunctionVerdict], command: CommandResult) -> tuple[
             return verdict, command.verdict.reason
     if not functions:
         return Verdict.UNVERIFIED, "no changed function was found to test"
-    return Verdict.VERIFIED, "every changed line was reached, and nothing differed"
+    return Verdict.VERIFIED, "every changed line and branch was reached, and nothing differed"
 
 
 def _notes(runs: Runs, command: CommandResult, reason: str) -> Iterator[str]:

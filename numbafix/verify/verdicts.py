@@ -48,14 +48,23 @@ class CommandVerdict:
 
 
 @dataclass(frozen=True)
+class Tests:
+    """Files to write, each by its path in the tests' folder."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    support: dict[str, bytes] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)  # functions that got no test
+
+
+@dataclass(frozen=True)
 class Report:
     verdict: Verdict
     reason: str
     functions: tuple[FunctionVerdict, ...] = ()
     command: CommandVerdict | None = None
     notes: tuple[str, ...] = ()
-    emit_tests: Callable[[Path], list[Path]] = field(
-        default=lambda folder: [], compare=False, repr=False
+    tests_for: Callable[[Path], Tests] = field(  # the folder that they are to be kept in
+        default=lambda folder: Tests(), compare=False, repr=False
     )
 
     @property

@@ -9,6 +9,7 @@
 import contextlib
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -18,8 +19,9 @@ from numbafix.model import NumbafixError
 from numbafix.workspace import atomic
 
 FOLDER = ".numbafix"
-VERSION = 1
+VERSION = 2  # 1 is the same, but for new files
 Group = dict[str, list[str]]  # path: the digests of what numbafix may have left there
+_NEW = "new"  # among those: there was no such file before
 
 
 class ChangedOnDiskError(NumbafixError):
@@ -32,7 +34,7 @@ class ChangedOnDiskError(NumbafixError):
 
 @dataclass(frozen=True)
 class Undone:
-    restored: list[str]
+    restored: list[str]  # or removed, if they were new
     edited: list[str]  # changed since the fix, and so left alone
     held: list[str]  # left alone because they share a fix with an edited file
     kept: Path | None = None  # holds the earlier content of both kinds, for good
@@ -99,6 +101,29 @@ class Journal:
             self._unfinished.unlink()
             shutil.rmtree(self._previous, ignore_errors=True)
 
+    def expect(self, new: Mapping[str, bytes]) -> None:
+        """Add files that are about to be written, as one group, to what `undo` takes back."""
+        with self._locked():
+            self._refuse_unfinished()
+            groups = self._groups() if self._index.exists() else []
+            known = {path: digests for group in groups for path, digests in group.items()}
+            for path in new.keys() & known.keys():
+                now = _content(self.root / path)
+                if now not in (None, new[path]) and _digest(now) not in known[path]:
+                    raise NumbafixError(f"{path} was edited since it was written. Move it away.")
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            added: Group = {}
+            for path, data in new.items():
+                if path in known:
+                    known[path].append(_digest(data))
+                elif (old := _content(self.root / path)) is None:
+                    added[path] = [_NEW, _digest(data)]
+                else:
+                    (self.originals / path).parent.mkdir(parents=True, exist_ok=True)
+                    atomic.write_new(self.originals / path, old)
+                    added[path] = [_digest(data)]
+            self._write_index([*groups, added] if added else groups)
+
     def undo(self) -> Undone:
         with self._locked():
             result, left = Undone([], [], []), []
@@ -114,9 +139,12 @@ class Journal:
                 shutil.rmtree(self._folder)
             return result
 
-    def _keep(self, paths: list[str]) -> Path:
+    def _keep(self, paths: list[str]) -> Path | None:
         """The next fix replaces the journal, and the user may not have merged these by then."""
-        before = {path: (self.originals / path).read_bytes() for path in sorted(paths)}
+        saved = (path for path in sorted(paths) if (self.originals / path).exists())
+        before = {path: (self.originals / path).read_bytes() for path in saved}
+        if not before:
+            return None
         folder = self.root / FOLDER / "kept" / _digest(repr(before).encode())[:8]
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for path, data in before.items():
@@ -125,7 +153,10 @@ class Journal:
         return folder
 
     def _restore(self, group: Group, result: Undone) -> bool:
-        before = {path: (self.originals / path).read_bytes() for path in group}
+        before = {
+            path: None if _NEW in digests else (self.originals / path).read_bytes()
+            for path, digests in group.items()
+        }
         now = {path: _content(self.root / path) for path in group}
         changed = [path for path in group if now[path] != before[path]]
         edited = [path for path in changed if _digest(now[path]) not in group[path]]
@@ -136,9 +167,18 @@ class Journal:
             result.held.extend(path for path in changed if path not in edited)
             return False
         for path in changed:
-            atomic.replace(self.root / path, before[path])
+            if (data := before[path]) is None:
+                self._remove(self.root / path)
+            else:
+                atomic.replace(self.root / path, data)
         result.restored.extend(changed)
         return True
+
+    def _remove(self, file: Path) -> None:
+        """With the folders that it leaves empty. The journal keeps the root from being one."""
+        file.unlink()
+        with contextlib.suppress(OSError):
+            os.removedirs(file.parent)
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
@@ -184,7 +224,7 @@ class Journal:
     def _groups(self) -> list[Group]:
         try:
             index = json.loads(self._index.read_bytes())
-            if index["version"] != VERSION:
+            if index["version"] not in (1, VERSION):
                 raise NumbafixError(f"{self._index} is from another version of numbafix.")
             groups = [{path: list(sums) for path, sums in g.items()} for g in index["groups"]]
             for path in (path for group in groups for path in group):

@@ -1,5 +1,6 @@
 """Harm that no result of the recorded types shows: to globals, unrun callers and threads."""
 
+import re
 from textwrap import dedent
 
 import pytest
@@ -98,9 +99,13 @@ def test_constants_defaults_imports_and_decorators_that_no_run_uses(tmp_path):
         return max(x, floor)
     print(floored(3.0))
     """
-    found = reasons(verify(tmp_path, body, {"1, 5)": "1, 4)", "**40": "**41"}))
+    found = reasons(verify(tmp_path, body, {"**40": "**41"}))
+    assert (
+        "the default of `floor` is -2199023255552.0" in found
+        or "original: -1099511627776.0" in found
+    )
+    found = reasons(verify(tmp_path, body, {"1, 5)": "1, 4)", "(x, floor)": "(+x, floor)"}))
     assert "`EDGES` has 4 items, where the original's has 5" in found
-    assert "the default of `floor` is -2199023255552.0" in found
     edits = {
         "floor as": "ceil as",
         "max(x, floor)": "max(+x, floor)",
@@ -142,8 +147,6 @@ def test_code_that_never_ran_needs_a_list(tmp_path):
 @pytest.mark.parametrize(
     ("body", "edits", "reason"),
     [
-        (HALVE, {"zeros(len(x))": "zeros_like(x)"}, "given integers for `x`"),
-        (BUMP, {"x += 1": "flat = x.ravel()\n    flat += 1"}, "another memory layout"),
         (HALVE, {"@njit": "@njit('f8[:](f8[:])')"}, "No matching definition"),
         (HALVE.replace("@njit", "@njit('f8[:](f8[:])')"), {"(f8[:])": "(f8[::1])"}, "with a step"),
         (DOUBLE.replace("@njit", "@numba.jit"), {"@numba.jit\n": ""}, "no compiled code runs"),
@@ -153,6 +156,19 @@ def test_what_worked_for_other_types_or_natively_has_to_stay_so(tmp_path, body, 
     report = verify(tmp_path, body, edits)
     assert report.verdict == "unverified"
     assert reason in reasons(report)
+
+
+@pytest.mark.parametrize(
+    ("body", "edits", "shown"),
+    [
+        (HALVE, {"zeros(len(x))": "zeros_like(x)"}, r"x = np.array\(\[[\d, -]+\]\)"),
+        (BUMP, {"x += 1": "flat = x.ravel()\n    flat += 1"}, 'order="F"'),
+    ],
+)
+def test_another_result_for_another_dtype_or_layout_refutes_it(tmp_path, body, edits, shown):
+    report = verify(tmp_path, body, edits)
+    assert report.verdict == "refuted"
+    assert re.search(shown, reasons(report))
 
 
 def test_a_signature_may_grow(tmp_path):

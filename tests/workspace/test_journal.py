@@ -131,7 +131,7 @@ def test_an_installers_cache_is_not_written_through_a_hard_link(journal):
     ("index", "complaint"),
     [
         ("{", "damaged"),
-        ('{"version": 2}', "another version"),
+        ('{"version": 3}', "another version"),
         ('{"version": 1, "groups": [{"../x.py": []}]}', "damaged"),
     ],
 )

@@ -8,6 +8,7 @@ from numbafix.analysis.scopes import Function
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, parameter_span
+from numbafix.source import bracketed
 
 
 def wrap_function(
@@ -40,7 +41,7 @@ def wrap_function(
         lines.insert(0, patch.lines(docstring).rstrip("\n"))
         patch.remove(docstring)
     head, tail = (f"return {copier}({private}", ")") if copier else (f"return {private}", "")
-    call = layout.bracketed(head, arguments, tail, used=8 if after else 4)
+    call = bracketed(head, arguments, tail, used=8 if after else 4)
     lines.append(layout.finally_block(call, after) if after else call)
     returns = f" -> {patch.text(node.returns)}" if node.returns else ""
     wrapper = f"def {function.name}({written}){returns}:\n" + layout.indented("\n".join(lines))
@@ -56,7 +57,7 @@ def wrap_function(
     hook = patch.names.fresh_global(f"_{function.name.lstrip('_')}_overload", function.module)
     for_compiled_callers = (
         f"@{overload}({function.name})\ndef {hook}({plain}):\n"
-        + layout.indented(layout.bracketed(f"return lambda {plain}: {private}", forwarded, used=4))
+        + layout.indented(bracketed(f"return lambda {plain}: {private}", forwarded, used=4))
     )
     patch.after(node, f"\n\n{wrapper}\n\n\n{for_compiled_callers}")
 

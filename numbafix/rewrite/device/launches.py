@@ -17,7 +17,6 @@ from numbafix.analysis.device.values import numpy_name
 from numbafix.analysis.flow import reads_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.scopes import Scope, scope_of, variable_of
-from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.grids import configuration, thread_count
 from numbafix.rewrite.device.imports import Globals
@@ -25,6 +24,7 @@ from numbafix.rewrite.device.interface import Interface, Need
 from numbafix.rewrite.device.signatures import required_count
 from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.patch import Patch
+from numbafix.source import LINE_LENGTH, bracketed
 
 _PURE = ("builtins.len", "builtins.int", "builtins.min", "builtins.max", "math.")
 
@@ -79,7 +79,7 @@ class LaunchWriter:
         old = [patch.item(argument) for argument in call.args]
         if call.lineno == call.end_lineno and not obstacle:
             new = [*old[:at], *arguments, *old[at:]]
-            patch.replace(call, layout.bracketed(head, new, used=call.col_offset))
+            patch.replace(call, bracketed(head, new, used=call.col_offset))
         else:
             patch.edit_arguments(call, lambda old: [*old[:at], *arguments, *old[at:]])
         if interface.outputs:
@@ -89,7 +89,7 @@ class LaunchWriter:
         test = " == ".join(self._length(site, length) for length in lengths)
         message = f'"{site.function.name} needs equal lengths"'
         line = f"assert {test}, {message}"
-        fits = tree.statement_of(site.call).col_offset + len(line) <= layout.LINE_LENGTH
+        fits = tree.statement_of(site.call).col_offset + len(line) <= LINE_LENGTH
         return line if fits else f"assert {test}, (\n    {message}\n)"
 
     def _parts_used(
@@ -175,7 +175,7 @@ class LaunchWriter:
         function = prefix + self._patch.names.of("numba.cuda.device_array", site.call)
         arguments = [f"({shape})", *self._dtype(site, need), *stream]
         used = tree.statement_of(site.call).col_offset if prefix else -sys.maxsize
-        return layout.bracketed(function, arguments, used=used)
+        return bracketed(function, arguments, used=used)
 
     def _dtype(self, site: CallSite, need: Need) -> list[str]:
         if need.like:

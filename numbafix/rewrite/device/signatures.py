@@ -9,11 +9,10 @@ from numbafix.analysis import tree
 from numbafix.analysis.jit import Jit
 from numbafix.analysis.scopes import Function
 from numbafix.model import Edit, apply_edits
-from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.device.interface import Interface, Need
 from numbafix.rewrite.patch import Patch, parameter_span
-from numbafix.source import Source
+from numbafix.source import LINE_LENGTH, Source
 
 _DEVICE_OPTIONS = ("fastmath", "inline", "forceinline", "debug")
 
@@ -33,7 +32,7 @@ def add_parameters(patch: Patch, function: Function, interface: Interface) -> No
     patch.edit_parameters(function, lambda old: [*old[:at], *names, *old[at:]])
     source, (start, end) = function.module.source, parameter_span(function)
     old, added = source.text[start:end], len(", ".join(names)) + 2
-    if "\n" not in old and len(source.line(function.node.lineno)) + added > layout.LINE_LENGTH:
+    if "\n" not in old and len(source.line(function.node.lineno)) + added > LINE_LENGTH:
         outer = source.indent(function.node.lineno)
         new = fragments.with_parameters(old, lambda old: [*old[:at], *names, *old[at:]])
         patch.splice(function.module, start, end, f"\n{outer}{source.indent_unit}{new}\n{outer}")

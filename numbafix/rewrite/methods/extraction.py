@@ -17,6 +17,7 @@ from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.methods.carriers import Carriers, choose_carriers, flag_of, is_flag
 from numbafix.rewrite.methods.state import State, States
 from numbafix.rewrite.patch import Patch, parameter_span, written_arguments
+from numbafix.source import bracketed
 
 
 def extract(method: Function, patch: Patch) -> None:
@@ -143,7 +144,7 @@ class _Extraction:
             *(self._locals[path] for path in self._state.inputs),
             *self._own(annotated=True),
         ]
-        header = layout.bracketed(f"def {self._names[method]}", parameters, ":")
+        header = bracketed(f"def {self._names[method]}", parameters, ":")
         function = f"{self._decorator()}\n{header}\n{layout.indented(code)}"
         self._overwrite(above, self._wrapper_body(statements[0]), statements[0])
         if self._jit:
@@ -195,7 +196,7 @@ class _Extraction:
         used = 4 * (at.col_offset // len(self._method.module.source.indent_unit) + depth)
         has_result = state.has_result
         if not state.outputs:
-            return layout.bracketed(f"return {name}" if has_result else name, arguments, used=used)
+            return bracketed(f"return {name}" if has_result else name, arguments, used=used)
         result = [fresh("result", at)] if has_result else []
         failure = [fresh("failure", at)] if self._raises else []
         rebound = [
@@ -203,7 +204,7 @@ class _Extraction:
             for path in state.outputs
         ]
         targets = ", ".join([*result, *failure, *rebound])
-        lines = [layout.bracketed(f"{targets} = {name}", arguments, used=used)]
+        lines = [bracketed(f"{targets} = {name}", arguments, used=used)]
         lines += (self._store(p, self._locals[p]) for p in state.outputs if p in flagged)
         for number, statement in enumerate(self._raises, 1):
             lines.append(f"if {failure[0]} == {number}:\n{layout.indented(statement)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import threading
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,9 @@ class Sampler(CallReader):
         ordinal = reading.ordinal
         routine = ordinal < 4 or ordinal & (ordinal - 1) == 0
         keep = routine or reading.new_types or reading.new_place
-        sample, lines = self._freeze(ordinal, reading.passed, call.inner), len(reached)
+        # Calls from a pool of threads come in another order on each side, so cannot be paired.
+        number = ordinal if threading.current_thread() is threading.main_thread() else -1
+        sample, lines = self._freeze(number, reading.passed, call.inner), len(reached)
         if keep:
             self._keep(sample)  # before the call, which may never end
         result = super().run(call, reading)

@@ -86,7 +86,7 @@ def run(trial: Trial) -> Outcome:
         outcome.error = Error(type(error).__name__, str(error), stage="set-up")
         return outcome
     if trial.jitter:
-        rounding.jitter_arguments(live, trial.jitter)
+        rounding.jitter_arguments(live, trial.jitter, trial.exact)
     with observing(trial, outcome):
         _run_calls(trial, live, outcome)
     return outcome

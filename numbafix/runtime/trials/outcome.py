@@ -23,6 +23,7 @@ class Trial:
     globals: dict[str, Key] = field(default_factory=dict)  # to report on, each under a label
     diagnose: set[str] | None = None  # files in which to look for Numba's known differences
     jitter: int = 0  # with `diagnose`: round otherwise instead, with this seed
+    exact: tuple[float, ...] = ()  # arguments that equal these constants are not rounded otherwise
 
 
 @dataclass

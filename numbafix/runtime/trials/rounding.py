@@ -44,12 +44,14 @@ def jittered(value: Any, seed: int) -> Any:
     return array if isinstance(value, np.ndarray) else type(value)(array)
 
 
-def jitter_arguments(value: Any, seed: int) -> Any:
-    if isinstance(value, np.ndarray) and value.flags.writeable:
-        value[...] = jittered(value, seed)
+def jitter_arguments(value: Any, seed: int, exact: tuple[float, ...]) -> Any:
+    """A tie with one of the code's own constants is no accident of rounding, so it stays."""
+    if isinstance(value, np.ndarray) and value.flags.writeable and value.dtype.kind == "f":
+        ties = np.isin(np.abs(value), np.array(exact, value.dtype))
+        value[...] = np.where(ties, value, jittered(value, seed))
     elif isinstance(value, list | tuple | dict):
         for key in list(value) if isinstance(value, dict) else range(len(value)):
-            moved = jitter_arguments(value[key], seed)
+            moved = jitter_arguments(value[key], seed, exact)
             if not isinstance(value, tuple):
                 value[key] = moved
-    return jittered(value, seed) if isinstance(value, float) else value
+    return jittered(value, seed) if isinstance(value, float) and abs(value) not in exact else value

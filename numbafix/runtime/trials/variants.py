@@ -14,7 +14,7 @@ from typing import Any
 
 from .. import lookup
 from ..job import job
-from ..probes import REACHED
+from ..probes import BRANCH, REACHED
 from ..recording import watching
 
 _HOOK = "__numbafix_operation__"
@@ -68,10 +68,14 @@ class _Watch(ast.NodeTransformer):
 
 
 class _WithoutProbes(ast.NodeTransformer):
-    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
         value = node.value
         probe = isinstance(value, ast.Subscript) and getattr(value.value, "id", "") == REACHED
-        return ast.copy_location(ast.Pass(), node) if probe else node
+        return ast.copy_location(ast.Pass(), node) if probe else self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        return node.args[0] if getattr(node.func, "id", "") == BRANCH else node
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -22,6 +22,7 @@ _HELPERS = {
     "typed_dict": "def typed_dict(table):\n"
     "    import numba; made = numba.typed.Dict(); made.update(table); return made",
 }
+_LONGEST = 2000  # characters of one argument, where no smaller input fails
 _EDITS = {list: "{}[:] = {}", dict: "{}.update({})", Obj: "vars({}).update(vars({}))"}
 
 
@@ -35,7 +36,9 @@ def counterexample(qualname: str, judgement: Judgement) -> str:
                 shared = isinstance(value, list | dict | np.ndarray) and first.get(id(value))
                 first.setdefault(id(value), name)
                 form = _EDITS.get(type(value)) if number and example.in_place else None
-                lines.append((form or "{} = {}").format(name, shared or literal(value)))
+                lines.append(
+                    (form or "{} = {}").format(name, shared or short(literal(value), _LONGEST))
+                )
         sources = {n: e.source for n, e in conversion.arguments.items()} if conversion else {}
         passed = {n: s for n, s in sources.items() if s != n or n in call} or {n: n for n in call}
         lines.append(_call(qualname, passed, launch_in(call)))

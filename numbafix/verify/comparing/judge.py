@@ -63,6 +63,7 @@ class Judge:
     parallel: bool = False  # whether the original is
     globals: dict[str, Key] = field(default_factory=dict)  # those to compare, by label
     threaded: Collection[Key] = ()  # the rewrite's parallel functions, where they may be new
+    constants: tuple[float, ...] = ()  # the sizes of the floats in the source
 
     def reset(self) -> None:
         for side in (self.original, self.plain, self.compiled):
@@ -172,7 +173,8 @@ class Judge:
         # If the sides differ as Python too, an unsteady result does not excuse its neighbour.
         only = "" if result.plain else difference.within
         for seed in (1, 2):
-            moved = self.original.run(replace(slow, jitter=seed))
+            exact = () if result.plain else self.constants
+            moved = self.original.run(replace(slow, jitter=seed, exact=exact))
             if moved.error and moved.error.stage != "call":
                 return
             if differences(Comparison(fine, only), original, moved) is not None:

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from numbafix.runtime import arrays
+from numbafix.runtime import arrays, tables
 from numbafix.runtime.frozen import Obj, Opaque, Ref, TypedDict, TypedList
 from numbafix.runtime.trials.outcome import Error
 from numbafix.verify.comparing.values import MISSING
 from numbafix.verify.inputs.profile import walk
 
 _LONGEST_RESULT = 400
+_LONGEST_ARRAY = 60  # items; past it, one that repeats itself is written so
 _PREAMBLE = re.compile(r"Failed in |- Resolution failure")  # of Numba's messages
 _PLACE = re.compile(r'^File "(?:[^"]*/)?([^"/]+)", line (\d+):', re.MULTILINE)
 
@@ -34,6 +35,9 @@ def literal(value: Any, depth: int = 8) -> str:
 
 
 def _container(value: Any, depth: int) -> str:
+    if isinstance(value, Obj) and value.kind == "table":
+        numbers = {n: literal(part) for n, part in value.attributes.items() if n != tables.LABELS}
+        return tables.source(value.attributes[tables.LABELS].view, numbers)
     if isinstance(value, Obj):
         parts = [f"{name}={literal(part, depth - 1)}" for name, part in value.attributes.items()]
         if value.kind == "tuple":
@@ -61,9 +65,16 @@ def _array(value: arrays.Array) -> str:
     )
     if not value.size or (value.size > 4 and value.dtype.kind in "iuf" and not value.any()):
         return f"np.zeros({value.shape}, dtype={dtype})"
+    if value.size > _LONGEST_ARRAY and (period := _period(value.ravel())):
+        return f"np.resize({_array(value.ravel()[:period])}, {value.shape})"
     implied = value.dtype in (np.float64, np.int64, bool)
     order = ', order="F"' if arrays.layout(value) == "F" else ""
     return f"np.array({literal(value.tolist(), 32)}{'' if implied else f', dtype={dtype}'}{order})"
+
+
+def _period(items: arrays.Array) -> int | None:
+    repeats = (n for n in range(1, _LONGEST_ARRAY) if np.array_equal(items[n:], items[:-n]))
+    return next(repeats, None)
 
 
 def size(calls: tuple[dict[str, Any], ...]) -> int:
@@ -91,5 +102,5 @@ def failure(error: Error) -> str:
     return f"raises {error.kind}: {cause}".rstrip(": ") if error.kind else cause
 
 
-def short(text: str) -> str:
-    return text if len(text) <= _LONGEST_RESULT else text[:_LONGEST_RESULT] + " ..."
+def short(text: str, longest: int = _LONGEST_RESULT) -> str:
+    return text if len(text) <= longest else text[:longest] + " ..."

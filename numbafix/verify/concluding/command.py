@@ -62,7 +62,20 @@ class CommandJudge:
         if self._is_numbas_own(problem):
             reason = f"{_described(problem)}, which may be a difference of Numba's own"
             return self._result(Verdict.UNVERIFIED, reason)
+        if compiled.ending.failure and (cause := self._other_cause()):
+            return self._result(Verdict.UNVERIFIED, f"{_described(problem)}. {cause}")
         return self._result(Verdict.REFUTED, _described(problem))
+
+    def _other_cause(self) -> str | None:
+        """Why a failure of the compiled rewrite may not be the rewrite's doing."""
+        runs = self.runs
+        if runs.plain.ending.failure or any(e.failure for e in self.evidence):
+            return None
+        if any(map(self.ledger.is_touched, runs.compiled.refused)):
+            return None
+        if runs.original_compiled.ending.failure == runs.compiled.ending.failure:
+            return "So does the original under Numba"
+        return None if runs.compiled_again.ending.failure else "A second run succeeded"
 
     def _problem(self, run: Run) -> Difference | str | None:
         if run.ending.failure or run.ending.stopped:

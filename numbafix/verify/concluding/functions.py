@@ -9,6 +9,7 @@ from numbafix.verify.comparing.judge import ROUNDING, Finding, Judgement
 from numbafix.verify.comparing.values import Difference, Drift
 from numbafix.verify.concluding.changed_data import former_lists, other_values
 from numbafix.verify.examining.ledger import Examination, Ledger
+from numbafix.verify.reading.branches import Branch
 from numbafix.verify.reading.callers import other_imports
 from numbafix.verify.reading.changes import Change
 from numbafix.verify.reading.suspicions import leaves_loops_to_python, suspicions
@@ -60,13 +61,20 @@ class Conclusions:
             notes=tuple(_notes(examination, inlined=self._is_inlined(change))),
         )
 
-    def _unreached(self, change: Change) -> list[int]:
-        reached = self.by_examples
+    def _reached(self, change: Change) -> set[int]:
         if not self.ledger.is_jitted(change):
-            reached = reached | self.ledger.runs.plain.reached
-        elif (examination := self.ledger.examinations.get(change.key)) is not None:
-            reached = reached | examination.evidence.reached  # their number is judged apart
+            return self.by_examples | self.ledger.runs.plain.reached
+        examination = self.ledger.examinations.get(change.key)  # their number is judged apart
+        return self.by_examples | (examination.evidence.reached if examination else set())
+
+    def _unreached(self, change: Change) -> list[int]:
+        reached = self._reached(change)
         return sorted({s.node.lineno for s in change.required if s.number not in reached})
+
+    def _untaken(self, change: Change) -> list[Branch]:
+        reached, jitted = self._reached(change), self.ledger.is_jitted(change)
+        untaken = (branch for branch, n in change.branches(jitted=jitted) if n not in reached)
+        return sorted(untaken, key=lambda branch: (branch.test.lineno, str(branch)))
 
     def _unreached_in_original(self, change: Change) -> list[int]:
         """A branch that is simply gone leaves no new line to reach."""
@@ -149,8 +157,11 @@ class Conclusions:
                 if failure and change.key in caller.evidence.entered | failure.entered:
                     yield f"it is tested through `{caller.change.key.qualname}`, which is refuted"
             yield _why_untested(examination)
+        nothing = "no example" if jitted else "no run"
         if lines := self._unreached(change):
-            yield f"{'no example' if jitted else 'no run'} reached the changed {_listed(lines)}"
+            yield f"{nothing} reached the changed {_listed(lines)}"
+        for branch in self._untaken(change):
+            yield f"{nothing} made {branch}, in line {branch.test.lineno}"
         if lines := self._unreached_in_original(change):
             yield f"no example reached the original's {_listed(lines)}, which the rewrite lacks"
         if not jitted and change.is_redecorated and not self._has_run(change):

@@ -11,6 +11,7 @@ from numbafix.verify.inputs.examples import Example
 
 ENOUGH = 5  # generated examples, below which agreement shows too little
 _QUICK_SECONDS = 0.05
+_MOST_KEPT = 30
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Evidence:
     witnesses: list[Example] = field(default_factory=list)  # a few that agreed, recorded if any did
     longest: Judgement | None = None  # the recorded call that is best to time
     ordinary: list[Judgement] = field(default_factory=list)  # agreed, quick, and of plain values
+    plain_calls: list[Judgement] = field(default_factory=list)  # more of those, to keep as tests
 
     def add(self, judgement: Judgement) -> None:
         self.tried += 1
@@ -65,6 +67,7 @@ class Evidence:
             odd = example.oddities or example.huge or example.empty or len(example.calls) > 1
             if judgement.plain and not odd and judgement.original.seconds < _QUICK_SECONDS:
                 self.ordinary = sorted([*self.ordinary, judgement], key=_thoroughness)[-2:]
+                self.plain_calls = [*self.plain_calls[:_MOST_KEPT], judgement]
         if judgement.plain is not None:
             self.reached |= judgement.plain.reached | judgement.original.reached
             self.entered |= judgement.plain.entered
@@ -86,7 +89,7 @@ class Evidence:
 
 
 def _thoroughness(judgement: Judgement) -> tuple[int, int]:
-    """First the lines that it reaches, then its size, up to a point."""
+    """First the lines that it reaches, then a size that is neither trivial nor unwieldy."""
     assert judgement.plain is not None
     sizes = (getattr(value, "size", 1) for value in judgement.example.calls[0].values())
-    return len(judgement.plain.reached), min(sum(sizes), 30)
+    return len(judgement.plain.reached), -abs(sum(sizes) - 20)

@@ -123,8 +123,9 @@ class Examiner:
         examination.tolerance = tolerance_for(self.ledger, change, bases)
         FunctionCheck(self.ledger, examination, learner, invented).run(bases, strategy)
         if examination.conclusive and change.edited and strategy is None:
-            doubts = UnseenCallers(self.changes, self.runs, examination).doubts()
-            examination.evidence.doubts += itertools.islice(doubts, 1)
+            unseen = UnseenCallers(self.changes, self.runs, examination)
+            examination.evidence.doubts += itertools.islice(unseen.doubts(), 1)
+            examination.evidence.failure = unseen.other_types.wrong
 
 
 def _chosen(samples: list[Sample]) -> list[Sample]:

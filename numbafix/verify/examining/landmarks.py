@@ -11,7 +11,8 @@ from numbafix.verify.examining.ledger import Examination, Ledger
 from numbafix.verify.reading.outline import Statement
 from numbafix.verify.verdicts import MODULE
 
-_CAPACITIES = range(128, 20_001)  # smaller ones are passed by ordinary examples
+_CAPACITIES = range(128, 2**18)  # smaller ones are passed by ordinary examples
+_NARROW = {"int8": 2**8, "uint8": 2**8, "int16": 2**16, "uint16": 2**16, "float16": 2**12}
 
 
 class Landmarks:
@@ -37,11 +38,12 @@ class Landmarks:
         found += self.globals.values()
         return sorted({c for c in found if type(c) in (int, float, str) and c == c}, key=repr)
 
-    def boundaries(self) -> list[float]:
-        """The numbers with which the changed statements compare, in either version."""
+    def boundaries(self) -> list[float | str]:
+        """The numbers and words with which the changed statements compare, in either version."""
         changes = self.changes.functions
         related = [self.change, *(changes[k] for k in changes if k in self.evidence.entered)]
         statements = [s for change in related for s in change.required]
+        statements += self.change.lost
         if any(isinstance(node, ast.Compare) for s in statements for node in s.head):
             statements += self.old.statements
         found: set[Any] = set()
@@ -53,11 +55,21 @@ class Landmarks:
                         if isinstance(side, ast.Name)
                         else ast.literal_eval(side)
                     )
-                    found |= {value} if type(value) in (int, float) else set()
-        return [*sorted(found), *self._compared()] if statements else []
+                    is_word = isinstance(value, str) and value.isalnum()
+                    found |= {value} if is_word or type(value) in (int, float) else set()
+        return [*sorted(found, key=repr), *self._compared()] if statements else []
 
     def capacities(self) -> list[int]:
         """Lengths just past the large numbers that the rewrite brings, which may size a buffer."""
+        numbers = (word for word in self._brought() if isinstance(word, int))
+        return sorted(number + 1 for number in numbers if number in _CAPACITIES)[-3:]
+
+    def narrow_dtypes(self) -> dict[str, int]:
+        """Those that the rewrite brings, each with a length at which a count outgrows it."""
+        brought = self._brought()
+        return {dtype: count + 1 for dtype, count in _NARROW.items() if dtype in brought}
+
+    def _brought(self) -> set[object]:
         related = [
             change
             for key, change in self.changes.functions.items()
@@ -65,9 +77,8 @@ class Landmarks:
             or key in self.evidence.entered
             or key == FunctionKey(self.change.key.path, MODULE)
         ]
-        before = _integers(s for c in related if c.old for s in c.old.statements)
-        brought = _integers(s for c in related for s in c.required) - before
-        return sorted(number + 1 for number in brought if number in _CAPACITIES)[-3:]
+        before = _words(s for c in related if c.old for s in c.old.statements)
+        return _words(s for c in related for s in c.required) - before
 
     def _compared(self) -> list[float]:
         """The first floats that a recorded call compares: as an argument, one may make a tie."""
@@ -78,6 +89,17 @@ class Landmarks:
         return list(dict.fromkeys(self.judge.original.run(trial).compared))[:2]
 
 
-def _integers(statements: Iterable[Statement]) -> set[int]:
-    nodes = (node for statement in statements for node in statement.head)
-    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, int)}
+def _words(statements: Iterable[Statement]) -> set[object]:
+    """Their names, attributes, literals and powers of two."""
+    found: set[object] = set()
+    for statement in statements:
+        found |= statement.names | statement.attributes
+        for node in statement.head:
+            match node:
+                case ast.Constant(value):
+                    found.add(value)
+                case ast.BinOp(ast.Constant(2), ast.Pow(), ast.Constant(int(n))) if n < 64:
+                    found.add(2**n)
+                case ast.BinOp(ast.Constant(1), ast.LShift(), ast.Constant(int(n))) if n < 64:
+                    found.add(2**n)
+    return found

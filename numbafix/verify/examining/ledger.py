@@ -9,7 +9,6 @@ from numbafix.verify.comparing.judge import Judge
 from numbafix.verify.comparing.values import Tolerance
 from numbafix.verify.examining.evidence import ENOUGH, Evidence
 from numbafix.verify.examining.runs import Runs
-from numbafix.verify.inputs.examples import Base
 from numbafix.verify.inputs.variation import Variations
 from numbafix.verify.reading.changes import Change, Changes
 from numbafix.verify.verdicts import Settings
@@ -36,13 +35,6 @@ class Examination:
         evidence = self.evidence
         sound = not self.obstacle and evidence.failure is None
         return sound and evidence.agreed > 0 and evidence.generated >= self.needed
-
-    @property
-    def examples(self) -> list[Base]:
-        """Calls worth keeping as tests: the one that failed, if any, and some that agreed."""
-        failure = self.evidence.failure
-        kept = [failure.example] if failure else []
-        return [example.as_base() for example in (*kept, *self.evidence.witnesses)]
 
 
 class Ledger:
@@ -77,9 +69,9 @@ class Ledger:
         keys = {examination.change.key, *map(FunctionKey._make, examination.evidence.entered)}
         changes = (self.changes.functions[key] for key in keys & self.changes.functions.keys())
         reached = self.reached() | examination.evidence.reached
-        return any(
-            statement.number not in reached and statement.number >= 0
-            for change in changes
-            if self.is_jitted(change)
-            for statement in (*change.required, *self.changes.dropped(change))
-        )
+        for change in filter(self.is_jitted, changes):
+            statements = (*change.required, *self.changes.dropped(change))
+            needed = {s.number for s in statements} | {n for _, n in change.branches(jitted=True)}
+            if needed - reached - {-1}:
+                return True
+        return False

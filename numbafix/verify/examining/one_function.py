@@ -18,7 +18,7 @@ from numbafix.verify.examining.search import RECORDED_SECONDS, Search
 from numbafix.verify.examining.shared_state import shared_state
 from numbafix.verify.inputs import launches
 from numbafix.verify.inputs.examples import Base, Example
-from numbafix.verify.inputs.recipes import Guidance
+from numbafix.verify.inputs.strategies import Guidance
 from numbafix.verify.inputs.variation import Variations
 
 _SOFT_SECONDS = 0.5  # for one function, after which a quarter of the examples will do
@@ -64,7 +64,8 @@ class FunctionCheck:
     def run(self, bases: list[Base], strategy: Any) -> None:
         examination, self.bases = self.examination, bases
         landmarks = Landmarks(self.ledger, examination, self.judge)
-        guidance = Guidance(landmarks.constants(), self._is_pure(), self.search.seed)
+        guidance = Guidance(landmarks.constants(), self._is_pure())
+        self.judge.constants = tuple(abs(c) for c in guidance.numbers if isinstance(c, float))
         variations = Variations(bases, guidance)
         if not examination.jitted and not variations.possible:
             examination.obstacle = "it takes no data"
@@ -81,19 +82,41 @@ class FunctionCheck:
         elif examination.obstacle:
             return
         if strategy is not None:
-            self.search.explore(strategy, self._supplied_example)
+            self.search.explore(strategy.map(self._supplied_example))
         elif usable and not self._is_uncompiled():
             variations = examination.variations = Variations(usable, guidance)
             self.evidence.preconditions.update(variations.profile.preconditions())
+            self.evidence.doubts += self._unvaried(variations)
             if variations.possible:
-                launched = any(launches.launch_in(base.sample.arguments) for base in bases)
-                lengths = [] if launched else landmarks.capacities()  # a launch has its own limits
-                self.search.vary(variations, landmarks.boundaries(), lengths)
+                self.search.vary(variations, landmarks.boundaries())
+                if not any(launches.launch_in(base.sample.arguments) for base in bases):
+                    self._stretch(variations, landmarks)  # a launch has its own limits
+        self.search.split_failure()
         plentiful = strategy is not None or variations.plentiful
         examination.needed = min(ENOUGH, self.search.examples) if plentiful else 0
-        self.search.shrink()
         if examination.conclusive and examination.jitted:
             self._measure()
+
+    def _stretch(self, variations: Variations, landmarks: Landmarks) -> None:
+        for length in landmarks.capacities():
+            self.search.stretch(variations, length)
+        for dtype, length in landmarks.narrow_dtypes().items():
+            if not self.search.stretch(variations, length):
+                self.evidence.doubts.append(
+                    f"it brings {dtype}, and no input could be tried that is long enough to fill it"
+                )
+
+    def _unvaried(self, variations: Variations) -> list[str]:
+        """One value shows too little of the code that the rewrite compiles for it."""
+        changes = self.ledger.changes.functions
+        entered = (changes.get(FunctionKey(*key)) for key in self.evidence.entered)
+        if not any(c and (c is self.change or c.old is None) and c.edited for c in entered):
+            return []
+        return [
+            f"`{path}` is a {kind}, which cannot be varied: give it a strategy (--strategies)"
+            for path, kind in variations.unvaried.items()
+            if re.findall(r"[A-Za-z_]\w*", path)[-1] in self.old.words
+        ]
 
     def _is_uncompiled(self) -> bool:
         failure = self.evidence.failure

@@ -1,7 +1,7 @@
 """Whether a rewrite still takes what its original did, beyond the types that the run passed.
 
-Nobody is known to pass these, so a difference is a doubt and no refutation. Each new type costs a
-compilation, so both sides are first compared as plain Python.
+Nobody is known to pass these, so an error is only a doubt. Another result refutes it. Each new type
+costs a compilation, so both sides are first compared as plain Python.
 """
 
 import itertools
@@ -84,6 +84,7 @@ _SAID: dict[Retype, str] = {
 class OtherTypes:
     judge: Judge
     examples: list[Example]  # on which both sides agreed
+    wrong: Judgement | None = None  # a call that silently gives another result
 
     def with_integers(self) -> Iterator[str]:
         """Where integers are as good as floats to the original, they must be to the rewrite."""
@@ -153,6 +154,8 @@ class OtherTypes:
         if error := judgement.rewrite.error:
             yield _account(names, retype, literals.failure(error))
         elif retype is not _other_width:  # the tolerance is that of the recorded width
+            if retype in (_integers, _strided, _other_order) and not judgement.original.error:
+                self.wrong = judgement
             yield _account(names, retype, "gives another result")
 
 

@@ -132,6 +132,11 @@ class Runs:
         """Shows what was wrong before the rewrite."""
         return self._awaited_compiled(self._start("compiled", OLD), OLD)
 
+    @cached_property
+    def compiled_again(self) -> Run:
+        """Shows whether a failure recurs."""
+        return self._awaited_compiled(self._start("compiled", NEW), NEW)
+
     def varies(self, place: Key) -> bool:
         """Whether two runs of the original leave other values in a global."""
         self.original.side.reset()

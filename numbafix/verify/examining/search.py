@@ -1,18 +1,16 @@
 """Searches one function's inputs for a difference, and keeps account of the evidence."""
 
 import contextlib
-import functools
 import hashlib
 import itertools
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import hypothesis
 import hypothesis.configuration
+from hypothesis import Phase
 from hypothesis import strategies as st
 
 from numbafix.runtime import wire
@@ -20,29 +18,25 @@ from numbafix.verify.comparing import literals
 from numbafix.verify.comparing.judge import Finding, Judge, Judgement
 from numbafix.verify.examining.evidence import Evidence
 from numbafix.verify.inputs.examples import Example
-from numbafix.verify.inputs.recipes import Unusable
-from numbafix.verify.inputs.shrinking import simplifications
 from numbafix.verify.inputs.variation import Variations
 
 RECORDED_SECONDS = 5.0
-_SLOW_SECONDS = 0.01
-_ATTEMPTS_PER_EXAMPLE = 6
 SHRINKING_SECONDS = 2.0
+_SLOW_SECONDS = 0.01
+_LONG_SECONDS = 1.0  # for the original, on an input that is to fill a buffer or a counter
+_ATTEMPTS_PER_EXAMPLE = 3
+_SEEKING_ROUNDS = 4
 
 
 @contextlib.contextmanager
 def hypothesis_contained() -> Iterator[None]:
-    """Keep Hypothesis from leaving a folder behind, and from reading numbafix for constants."""
-    providers = sys.modules.get("hypothesis.internal.conjecture.providers")
-    with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="numbafix-"))
+    """Keep Hypothesis from leaving a folder behind."""
+    with tempfile.TemporaryDirectory(prefix="numbafix-") as folder:
         hypothesis.configuration.set_hypothesis_home_dir(folder)
-        stack.callback(hypothesis.configuration.set_hypothesis_home_dir, None)
-        names = vars(providers) if providers else {}
-        if {"_get_local_constants", "Constants"} <= names.keys():
-            stack.callback(names.update, _get_local_constants=names["_get_local_constants"])
-            names["_get_local_constants"] = functools.cache(names["Constants"])
-        yield
+        try:
+            yield
+        finally:
+            hypothesis.configuration.set_hypothesis_home_dir(None)
 
 
 class _Enough(BaseException):
@@ -58,21 +52,21 @@ class Search:
     judge: Judge
     evidence: Evidence
     is_failure: Callable[[Judgement], bool]
-    unreached: Callable[[], bool]  # whether changed lines remain that this function may reach
+    unreached: Callable[[], bool]  # whether changed branches remain that this function may reach
     examples: int
     soft_seconds: float  # of the original's processor time, after which fewer examples will do
     deadline: float
     seed: int
     _seconds: float = 0.1  # allowed to the original for one generated example
-    _seen: dict[bytes, bool] = field(default_factory=dict)
+    _seen: dict[bytes, tuple[bool, int]] = field(default_factory=dict)
     _timeouts: int = 0
     _spent: float = 0.0
-    _discovery: Example | None = None  # the latest to reach a new line
+    _discoveries: list[Example] = field(default_factory=list)  # each reached a new branch
     _shrink_until: float = float("inf")
 
     def recorded(self, example: Example) -> Judgement:
         judgement = self.judge.judge(example, RECORDED_SECONDS)
-        self._seen[_digest(example)] = False
+        self._seen[_digest(example)] = False, 0
         self._seconds = min(max(self._seconds, 3 * judgement.original.seconds), 1.0)
         return judgement
 
@@ -102,84 +96,107 @@ class Search:
             self.evidence.doubts.append("it gave another result once, which did not recur")
         return False
 
-    def attempt(self, example: Example) -> bool:
+    def attempt(self, example: Example) -> tuple[bool, int]:
+        """Whether it is a failure, and how many statements and branches it reaches."""
         digest = _digest(example)
-        if digest not in self._seen:
+        if digest not in self._seen and not (example.huge and self._timeouts >= 2):
             judgement = self.judge.judge(example, self._seconds)
-            error, lines = judgement.original.error, len(self.evidence.reached)
+            error, known = judgement.original.error, len(self.evidence.reached)
             timed_out = error is not None and error.stage == "time"
             self._timeouts += timed_out
             self._spent += self._seconds if timed_out else judgement.original.seconds
-            self._seen[digest] = self.accept(judgement)
-            if len(self.evidence.reached) > lines:
-                self._discovery = example
-        return self._seen[digest]
+            reach = len(judgement.plain.reached) if judgement.plain else 0
+            self._seen[digest] = self.accept(judgement), reach
+            if len(self.evidence.reached) > known:
+                self._discoveries.append(example)
+        return self._seen.get(digest, (False, 0))
 
-    def vary(
-        self, variations: Variations, boundaries: Sequence[float], lengths: Sequence[int]
-    ) -> None:
-        guidance, longest = variations.guidance, self.evidence.longest
-        guidance.slow = longest is None or longest.original.seconds > _SLOW_SECONDS
-
-        def make(recipe: Any) -> Example:
-            if self.evidence.failure is None:  # shrinking needs a recipe to keep its meaning
-                guidance.calm = self._timeouts >= 2
-                guidance.seeking = self.evidence.tried > self.examples and self.unreached()
-                if guidance.seeking and self._discovery:
-                    variations.adopt(self._discovery)
-                    self._discovery = None
-            return variations.example(recipe)
-
-        swept = list(itertools.islice(variations.sweep(boundaries, lengths), self.examples // 2))
-        self.explore(variations.recipes(), make, len(swept) // 2)  # about half of those are of use
-        for recipe in swept:
-            if self.evidence.failure or self._spent > 2 * self.soft_seconds:
+    def vary(self, variations: Variations, boundaries: Sequence[float | str]) -> None:
+        longest, before = self.evidence.longest, self.evidence.generated
+        slow = longest is None or longest.original.seconds > _SLOW_SECONDS
+        for example in itertools.islice(variations.edges.ordinary(boundaries), self.examples // 2):
+            if self.evidence.failure or self._spent > self.soft_seconds or self._is_late():
+                break
+            self.attempt(example)
+        self._spent /= 2  # the edges have the recorded sizes, and must leave time for the rest
+        spared = min(self.evidence.generated - before, self.examples // 4)
+        self.explore(variations.calls(slow=slow), spared=spared)
+        for turn in range(1, _SEEKING_ROUNDS + 1):
+            if self.evidence.failure or self._is_spent() or not self.unreached():
                 return
-            with contextlib.suppress(Unusable):
-                if time.monotonic() < self.deadline:
-                    self.attempt(make(recipe))
+            while self._discoveries:
+                variations.adopt(self._discoveries.pop())
+            self._run(
+                variations.calls(slow=slow, seeking=True),
+                lambda: not self.unreached(),
+                self.examples,
+                self.seed + turn,
+            )
 
-    def explore(
-        self, strategy: st.SearchStrategy[Any], make: Callable[[Any], Example], spared: int = 0
-    ) -> None:
-        """Draw examples, but for the `spared` number, which will come from elsewhere."""
+    def stretch(self, variations: Variations, length: int) -> bool:
+        """Try inputs of this length. False if none of them could be compared."""
+        agreed, usual = self.evidence.agreed, self._seconds
+        self._seconds = _LONG_SECONDS
+        for example in variations.edges.long(length):
+            if not self.evidence.failure and not self._is_late():
+                self.attempt(example)
+        self._seconds = usual
+        return self.evidence.failure is not None or self.evidence.agreed > agreed
+
+    def split_failure(self) -> None:
+        """Of two calls in a row, one alone is often enough."""
+        if (failure := self.evidence.failure) and len(failure.example.calls) > 1:
+            for call in failure.example.calls:
+                self.attempt(replace(failure.example, calls=(call,), in_place=False))
+
+    def explore(self, strategy: st.SearchStrategy[Example], spared: int = 0) -> None:
+        """Draw examples, but for the `spared` number, which came from elsewhere."""
         before = self.evidence.generated - spared
 
-        @hypothesis.seed(self.seed)
+        def has_enough() -> bool:
+            generated = self.evidence.generated - before
+            tired = self._spent > self.soft_seconds and generated >= self.examples / 4
+            return (generated >= self.examples or tired) and not self.unreached()
+
+        self._run(strategy, has_enough, max(_ATTEMPTS_PER_EXAMPLE * self.examples, 50), self.seed)
+
+    def _run(
+        self,
+        strategy: st.SearchStrategy[Example],
+        has_enough: Callable[[], bool],
+        most: int,
+        seed: int,
+    ) -> None:
+        @hypothesis.seed(seed)
         @hypothesis.settings(
-            max_examples=max(_ATTEMPTS_PER_EXAMPLE * self.examples, 50),
+            max_examples=most,
             database=None,
             deadline=None,
-            phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+            phases=(Phase.generate, Phase.target, Phase.shrink),
             suppress_health_check=list(hypothesis.HealthCheck),
             report_multiple_bugs=False,
             verbosity=hypothesis.Verbosity.quiet,
         )
         @hypothesis.given(strategy)
-        def agrees(drawn: Any) -> None:
-            if self._is_done(self.evidence.generated - before):
+        def agrees(example: Example) -> None:
+            if self._is_late() or (
+                not self.evidence.failure and (has_enough() or self._is_spent())
+            ):
                 raise _Enough
-            with contextlib.suppress(Unusable):
-                if self.attempt(make(drawn)):
-                    raise _Differ
+            differs, reach = self.attempt(example)
+            if differs:
+                raise _Differ
+            hypothesis.target(reach)
 
-        with contextlib.suppress(_Enough, _Differ, hypothesis.errors.Flaky):
+        errors = hypothesis.errors
+        with contextlib.suppress(_Enough, _Differ, errors.Flaky, errors.Unsatisfiable):
             agrees()
 
-    def _is_done(self, generated: int) -> bool:
-        now = time.monotonic()
-        if now > self.deadline or self.evidence.failure is not None:
-            return now > min(self.deadline, self._shrink_until - SHRINKING_SECONDS / 4)
-        tired = self._spent > self.soft_seconds and generated >= self.examples / 4
-        enough = (generated >= self.examples or tired) and not self.unreached()
-        return enough or self._spent > 10 * self.soft_seconds
+    def _is_late(self) -> bool:
+        return time.monotonic() > min(self.deadline, self._shrink_until)
 
-    def shrink(self) -> None:
-        """Hypothesis has made the shapes small. This makes the numbers round."""
-        failure = self.evidence.failure
-        for simplify in simplifications(failure.example) if failure else ():
-            if self.evidence.failure and time.monotonic() < min(self._shrink_until, self.deadline):
-                self.attempt(simplify(self.evidence.failure.example))
+    def _is_spent(self) -> bool:
+        return self._spent > 10 * self.soft_seconds
 
 
 def _size(judgement: Judgement) -> int:

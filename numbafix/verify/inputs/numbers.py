@@ -1,10 +1,13 @@
-"""Ways to fill an array with numbers that are like the recorded ones, or pointedly unlike them."""
+"""Draws numbers that are like the recorded ones, or pointedly unlike them."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as numpy_strategies
 
 from numbafix.runtime.arrays import Array
 
@@ -14,88 +17,121 @@ STYLES = (
     *("steps", "index", "same", "zeros", "constants", "scaled", "wide"),
 )
 EXTREMES = ("huge", "huge", "tiny", "nan", "inf")
+MAY_BE_INDICES = ("kept", "shuffled", "within", "same", "small")
 
 _HUGE_INTEGERS = (2**31, 2**31 + 1, 2**32 + 5, 2**40 + 1, 2**53, 2**53 + 1)
+_MOST_DRAWN = 24  # items of one example; each draw costs as much as a small call
+_GRID = 997  # steps across a range. Unlike `floats`, this does not dwell on the subnormal ones
 
 
-@dataclass
-class Filler:
-    rng: np.random.Generator
-    constants: Sequence[float]  # those in the function's source
-    sizes: Sequence[int]  # those of the example that is being made
+def huge_numbers(dtype: np.dtype[Any], reach: float) -> list[Any]:
+    if dtype.kind not in "iu":
+        return [1e6 * reach, -1e9 * reach, 1e15, 3e30]
+    largest = np.iinfo(dtype).max
+    return [n for n in _HUGE_INTEGERS if n <= largest] or [largest, largest - 1]
 
-    def fill(self, kept: Array, pool: Array, style: str, bound: int | None) -> Array:
-        """Numbers of the dtype and shape of `kept`. With a bound, they may be indices below it."""
-        kind = kept.dtype.kind
-        if kind == "b":
-            share = self.rng.choice([0.1, 0.5, 0.5, 0.9])
-            return kept if style == "kept" else np.asarray(self.rng.random(kept.shape) < share)
-        if kind == "c":
-            parts = (self.fill(part(kept), part(pool), style, None) for part in (np.real, np.imag))
-            return np.asarray(next(parts) + 1j * next(parts), kept.dtype)
-        with np.errstate(all="ignore"):
-            if kind == "f":
-                return np.asarray(self._floats(kept, pool[np.isfinite(pool)], style), kept.dtype)
-            return np.asarray(self._integers(kept, pool, style, bound)).astype(kept.dtype)
+
+def fitting(dtype: np.dtype[Any], values: Sequence[Any]) -> list[Any]:
+    if dtype.kind not in "iu":
+        return list(values)
+    return [int(n) for n in values if np.iinfo(dtype).min <= n <= np.iinfo(dtype).max]
+
+
+class Numbers:
+    """Hypothesis draws and shrinks the first items of an example. The rest follow from one seed."""
+
+    def __init__(self, draw: st.DrawFn, constants: Sequence[float]) -> None:
+        self.draw, self.constants = draw, constants
+        self._left = _MOST_DRAWN
+
+    @cached_property
+    def _bulk(self) -> np.random.Generator:
+        return np.random.default_rng(self.draw(st.integers(0, 255)))
+
+    def integers(self, low: int, high: int, shape: tuple[int, ...] = ()) -> Array:
+        if (size := math.prod(shape)) > self._left:
+            return self._bulk.integers(low, high, shape, endpoint=True)
+        self._left -= size
+        items = st.integers(low, high)
+        if not shape:
+            return np.array(self.draw(items))
+        return self.draw(
+            numpy_strategies.arrays(np.int64, shape, elements=items, fill=st.nothing())
+        )
+
+    def one_of(self, options: Sequence[Any]) -> Any:
+        return options[int(self.integers(0, len(options) - 1))]
+
+    def like(self, kept: Array, pool: Sequence[Any], style: str, sizes: Sequence[int]) -> Array:
+        """Numbers of the dtype and shape of `kept`. `pool` has the recorded ones, in order."""
+        if style == "kept":
+            return kept
+        if kept.dtype.kind == "b":
+            return np.asarray(self.integers(0, 9, kept.shape) >= self.one_of([5, 1, 5, 9]))
+        if kept.dtype.kind == "c":
+            real, imaginary = (
+                self.like(part, pool, style, sizes) for part in (kept.real, kept.imag)
+            )
+            return np.asarray(real + 1j * imaginary, kept.dtype)
+        own = self._floats(kept, pool) if kept.dtype.kind == "f" else self._whole(kept, pool, sizes)
+        shared: dict[str, Callable[[], Any]] = {
+            "small": lambda: self.integers(0, 3, kept.shape),
+            "shuffled": lambda: np.array(pool)[self.integers(0, len(pool) - 1, kept.shape)],
+            "same": lambda: np.full(kept.shape, self.one_of(pool)),
+            "huge": lambda: self._sprinkled(kept, huge_numbers(kept.dtype, _reach(pool))),
+        }
+        return np.asarray((shared | own).get(style, lambda: kept)()).astype(kept.dtype)
 
     def _sprinkled(self, kept: Array, values: Sequence[Any]) -> Array:
-        made = kept.copy()
-        if made.size and len(values):
-            count = int(self.rng.integers(1, 2 + made.size // 2))
-            spots = self.rng.integers(made.size, size=count)
-            made.flat[spots] = self.rng.choice(np.asarray(values), count).astype(made.dtype)
+        made, values = kept.copy(), fitting(kept.dtype, values)
+        if values:
+            count = int(self.integers(1, 1 + made.size // 2))
+            chosen = np.array(values, made.dtype)[self.integers(0, len(values) - 1, (count,))]
+            made.flat[self.integers(0, made.size - 1, (count,))] = chosen
         return made
 
-    def _floats(self, kept: Array, pool: Array, style: str) -> Array:
-        rng, shape = self.rng, kept.shape
-        pool = pool if pool.size else np.ones(1)
-        low, high = float(pool.min()), float(pool.max())
-        reach = min(max(abs(low), abs(high)), 1e300) or 1.0
+    def _floats(self, kept: Array, pool: Sequence[Any]) -> dict[str, Callable[[], Any]]:
+        def between(low: float, high: float) -> Array:
+            return low + self.integers(0, _GRID, kept.shape) / _GRID * (high - low)
+
+        def around_zero(reach: float) -> Array:
+            return self.integers(-_GRID, _GRID, kept.shape) / _GRID * reach
+
+        low, high = float(pool[0]), float(pool[-1])
         if low == high:
-            low, high = sorted((low / 4, low * 2)) if low else (0, 1)
-        styles: dict[str, Callable[[], Any]] = {
-            "small": lambda: rng.integers(0, 4, shape),
-            "shuffled": lambda: rng.choice(pool, shape),
-            "within": lambda: low + rng.random(shape) * (high - low),
-            "signed": lambda: rng.uniform(-reach, reach, shape),
-            "steps": lambda: rng.integers(-8, 13, shape) / 4,
-            "index": lambda: rng.random(shape),
-            "same": lambda: np.full(shape, rng.choice(pool)),
+            low, high = (low / 4, low * 2) if low else (0, 1)
+        return {
+            "within": lambda: between(low, high),
+            "signed": lambda: around_zero(_reach(pool)),
+            "steps": lambda: self.integers(-8, 12, kept.shape) / 4,
+            "index": lambda: between(0, 1),
             "zeros": lambda: self._sprinkled(kept, [0.0]),
             "constants": lambda: self._sprinkled(kept, self.constants),
-            "exact": lambda: self._sprinkled(kept, self.constants),
-            "scaled": lambda: kept * rng.choice([-1, 0.01, 0.1, 10, 100]),
-            "wide": lambda: rng.normal(0, 3 * reach, shape),
-            "huge": lambda: self._sprinkled(kept, [1e6 * reach, -1e9 * reach, 1e15, 3e30]),
-            "tiny": lambda: kept * rng.choice([1e-6, 1e-12, 1e-30]),
+            "scaled": lambda: kept * self.one_of([-1, 0.01, 0.1, 10, 100]),
+            "wide": lambda: around_zero(6 * _reach(pool)),
+            "tiny": lambda: kept * self.one_of([1e-6, 1e-12, 1e-30]),
             "nan": lambda: self._sprinkled(kept, [np.nan]),
             "inf": lambda: self._sprinkled(kept, [np.inf, -np.inf]),
         }
-        return np.asarray(styles.get(style, lambda: kept)())
 
-    def _integers(self, kept: Array, pool: Array, style: str, bound: int | None) -> Array:
-        rng, shape, limits = self.rng, kept.shape, np.iinfo(kept.dtype)
-        low, high = (int(np.clip(float(v), -(2**60), 2**60)) for v in (pool.min(), pool.max()))
-        floor = 0 if limits.min == 0 else -1
-        near = [int(c) + step for c in self.constants if abs(c) < 2**31 for step in (-1, 0, 0, 1)]
-        huge = [n for n in _HUGE_INTEGERS if n <= limits.max] or [limits.max, limits.max - 1]
-        styles: dict[str, Callable[[], Any]] = {
-            "small": lambda: rng.integers(0, 4, shape),
-            "shuffled": lambda: rng.choice(pool, shape),
-            "within": lambda: rng.integers(min(low, max(low - 2, 0)), high + 1, shape),
-            "signed": lambda: rng.integers(4 * floor, 10, shape),
-            "steps": lambda: kept + rng.integers(floor, 3, shape).astype(kept.dtype),
-            "index": lambda: rng.integers(0, max(rng.choice(self.sizes or [4]), 1), shape),
-            "same": lambda: np.full(shape, rng.choice(pool)),
+    def _whole(
+        self, kept: Array, pool: Sequence[Any], sizes: Sequence[int]
+    ) -> dict[str, Callable[[], Any]]:
+        shape, floor = kept.shape, 0 if kept.dtype.kind == "u" else -1
+        low, high = (int(min(max(n, -(2**60)), 2**60)) for n in (pool[0], pool[-1]))
+        near = [int(c) + step for c in self.constants if abs(c) < 2**62 for step in (0, -1, 0, 1)]
+        return {
+            "within": lambda: self.integers(min(low, max(low - 2, 0)), high, shape),
+            "signed": lambda: self.integers(4 * floor, 9, shape),
+            "steps": lambda: kept + self.integers(floor, 2, shape).astype(kept.dtype),
+            "index": lambda: self.integers(0, max(self.one_of(sizes or [4]) - 1, 0), shape),
             "zeros": lambda: self._sprinkled(kept, [0, 0, 1, floor]),
-            "constants": lambda: self._sprinkled(kept, [n for n in near if n >= limits.min]),
-            "exact": lambda: self._sprinkled(kept, [n for n in near[1:2] if n >= limits.min]),
-            "scaled": lambda: kept * rng.choice([2, 3, floor]).astype(kept.dtype),
-            "wide": lambda: rng.integers(floor * (abs(low) + 9), 2 * abs(high) + 20, shape),
-            "huge": lambda: self._sprinkled(kept, huge),
+            "constants": lambda: self._sprinkled(kept, near),
+            "scaled": lambda: kept * kept.dtype.type(self.one_of([2, 3, floor])),
+            "wide": lambda: self.integers(floor * (abs(low) + 9), 2 * abs(high) + 19, shape),
             "tiny": lambda: self._sprinkled(kept, [300, 40_000, 70_001] if kept.ndim else [300]),
         }
-        made = np.asarray(styles.get(style, lambda: kept)())
-        if bound and style in ("kept", "shuffled", "within", "same", "small"):
-            return np.where(made < 0, made, made.astype(np.int64) % bound)
-        return made
+
+
+def _reach(pool: Sequence[Any]) -> float:
+    return float(max(abs(pool[0]), abs(pool[-1]))) or 1.0

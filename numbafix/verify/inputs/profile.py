@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,20 @@ class Place:
     ascending: bool | None = None  # None until a sequence is long enough to tell
     symmetric: bool | None = None
 
-    @property
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        """One that holds them all."""
+        if self.mixed or set(map(type, self.numbers)) != {int}:
+            return np.asarray(self.numbers).dtype if not self.mixed else np.dtype(float)
+        return np.dtype(np.uint64 if max(self.numbers) >= 2**63 else np.int64)
+
+    @cached_property
+    def real(self) -> list[Any]:
+        """The distinct finite ones in order, or the parts of complex ones. Never none."""
+        parts = (part for n in self.numbers for part in ((n.real, n.imag) if n.imag else (n.real,)))
+        return sorted({part for part in parts if abs(part) < 1e300}) or [1]
+
+    @cached_property
     def mixed(self) -> bool:
         """Whether Python's ints and floats meet here."""
         return {int, float} <= set(map(type, self.numbers))

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import difflib
 import importlib.util
+import itertools
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from numbafix.analysis.project import Project
 from numbafix.model import SUPPORT, FunctionKey, NumbafixError
 from numbafix.running.runner import Limits
 from numbafix.running.scratch import Files, is_foreign
+from numbafix.verify.reading.branches import Branch
 from numbafix.verify.reading.outline import Definition, Function, Outline, Statement
 from numbafix.verify.verdicts import MARK, MODULE
 
@@ -35,6 +37,7 @@ class Change:
     affected: bool = False  # it reads data that the top level of its file now makes otherwise
     required: set[Statement] = field(default_factory=set)
     lost: set[Statement] = field(default_factory=set)  # the original's, removed or replaced
+    converted: set[str] = field(default_factory=set)  # names that hold data in another form
 
     @property
     def key(self) -> FunctionKey:
@@ -55,6 +58,26 @@ class Change:
                 if isinstance(statement.node, ast.For) or _takes_part(statement.node):
                     tainted |= statement.bound
         self.required = {s for s in self.required if _is_executed(s)}
+        self.converted |= tainted
+
+    def branches(self, *, jitted: bool) -> Iterator[tuple[Branch, int]]:
+        """Those to reach, with their numbers: the new ones, and arms that use converted data.
+
+        Plain code is mostly run only as the command runs it, so less is asked of it.
+        """
+        before = self.old.statements if self.old else []
+        known = {branch.text for statement in before for branch in statement.branches}
+        for statement in self.required:
+            for branch, number in statement.branch_numbers.items():
+                is_new = branch.text not in known or (branch.arm and branch.names & self.converted)
+                is_block = branch.test is getattr(statement.node, "test", None) and not branch.arm
+                if is_new and not branch.is_pass_through and (jitted or not is_block):
+                    yield branch, number
+        kept = {branch.text for statement in self.required for branch in statement.branches}
+        for statement in self.lost if jitted else ():  # an arm that is gone leaves none to reach
+            for branch, number in statement.branch_numbers.items():
+                if branch.arm and branch.text not in kept and not branch.is_pass_through:
+                    yield branch, number
 
 
 def _takes_part(node: ast.stmt) -> bool:
@@ -209,8 +232,12 @@ class Changes:
             probed.update(s for f in file.all if f.words & words for s in f.statements)
         files = dict.fromkeys((*self.old.values(), *self.new.values()))
         statements = (s for file in files for f in file.all for s in f.statements if s in probed)
-        for number, statement in enumerate(filter(_is_executed, statements)):
-            statement.number = number
+        numbers = itertools.count(step=2)  # a test takes two
+        for statement in filter(_is_executed, statements):
+            statement.number = next(numbers)
+            branches = statement.branches
+            tests = {branch.test: next(numbers) for branch in branches}
+            statement.branch_numbers = {b: tests[b.test] + b.outcome for b in branches}
 
     def files(self, side: int, instrumented: bool) -> dict[str, bytes | None]:
         """What to lay over the tree for one side."""

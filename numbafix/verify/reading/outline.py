@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from numbafix.analysis.modules import UnparsableError, parse
 from numbafix.model import FunctionKey, NumbafixError
-from numbafix.runtime.probes import REACHED, WATCH
+from numbafix.runtime.probes import BRANCH, REACHED, WATCH
+from numbafix.verify.reading.branches import Branch, branches_of
 from numbafix.verify.verdicts import MODULE
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
@@ -26,11 +28,16 @@ class Statement:
     position: str  # the kinds of block around it, within its function
     classes: tuple[str, ...] = ()  # those in whose bodies it stands
     number: int = -1  # of its probe
+    branch_numbers: dict[Branch, int] = field(default_factory=dict)  # likewise
 
     @cached_property
     def head(self) -> list[ast.AST]:
         """Its own nodes, without the statements that it holds."""
         return list(_own_nodes(self.node))
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return list(branches_of(self.node, self.head))
 
     @cached_property
     def text(self) -> str:
@@ -221,21 +228,28 @@ class Outline:
                     self._add(inner, owner, f"{position}/{name}", prefix, above)
 
     def instrumented(self, watched: set[str]) -> bytes:
-        """With a probe before each numbered statement, and a recorder on the named functions."""
-        numbers = {s.node: s.number for f in self.all for s in f.statements if s.number >= 0}
+        """With probes on the numbered statements and tests, and a recorder on these functions."""
+        statements = [s for f in self.all for s in f.statements]
+        numbers = {s.node: s.number for s in statements if s.number >= 0}
+        tests = {b.test: n - b.outcome for s in statements for b, n in s.branch_numbers.items()}
         recorded = {self.functions[name].node for name in watched}
 
-        def rebuilt(node: ast.AST) -> ast.AST:
+        def rebuilt(node: Any) -> Any:
+            if isinstance(node, list):
+                return [new for inner in node for new in probed(inner)]
+            if not isinstance(node, ast.AST):
+                return node
             made = copy.copy(node)
-            for name in (*_BLOCKS, "handlers", "cases"):
-                if isinstance(block := getattr(node, name, None), list):
-                    setattr(made, name, [new for inner in block for new in probed(inner)])
+            vars(made).update((name, rebuilt(part)) for name, part in ast.iter_fields(node))
+            if isinstance(node, ast.expr) and node in tests:
+                assert isinstance(made, ast.expr)
+                return ast.Call(ast.Name(BRANCH), [made, ast.Constant(tests[node])], [])
             if isinstance(made, ast.FunctionDef) and node in recorded:
                 made.decorator_list = [*made.decorator_list, ast.Name(WATCH)]
             return made
 
-        def probed(node: ast.stmt) -> Iterator[ast.AST]:
-            if node in numbers:
+        def probed(node: Any) -> Iterator[Any]:
+            if isinstance(node, ast.stmt) and node in numbers:
                 yield ast.Expr(ast.Subscript(ast.Name(REACHED), ast.Constant(numbers[node])))
             yield rebuilt(node)
 

@@ -1,0 +1,1 @@
+"""Writes the comparisons as tests that a project can keep."""

@@ -1,0 +1,151 @@
+"""Calls that must not be left to chance: extreme sizes and values, and the code's thresholds."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from numbafix.runtime.arrays import Array
+from numbafix.verify.inputs.examples import Example
+from numbafix.verify.inputs.numbers import fitting, huge_numbers
+from numbafix.verify.inputs.profile import Profile
+from numbafix.verify.inputs.rebuilding import Rebuilder, Template, Unusable
+
+Edit = Callable[[Array], Array]
+
+_MOST_PATHS = 6
+_MOST_LENGTHS = 3
+
+
+class _Edited(Rebuilder):
+    most_items = 600_000
+
+    def __init__(
+        self,
+        template: Template,
+        profile: Profile,
+        sizes: Mapping[int, int],
+        edits: Mapping[str, Edit],
+    ) -> None:
+        super().__init__(template, profile, sizes)
+        self.edits = edits
+        self.texts: dict[str, str] = {}
+
+    def text(self, path: str, value: str) -> str:
+        return self.texts.get(path, value)
+
+    def numbers(self, path: str, kept: Array) -> Array:
+        if path not in self.edits:
+            return super().numbers(path, kept)
+        made = self.edits[path](kept) if kept.dtype.kind != "b" else ~kept
+        return np.asarray(made).astype(kept.dtype)
+
+    def is_size(self, path: str, value: int) -> bool:
+        return path not in self.edits
+
+
+class Edges:
+    """Each is one recorded call, with one thing changed."""
+
+    def __init__(self, template: Template, profile: Profile) -> None:
+        self.template, self.profile = template, profile
+        self.paths = template.paths[:_MOST_PATHS]
+        self.sizes = [*template.lengths, *template.counts][:_MOST_LENGTHS]
+
+    def ordinary(self, boundaries: Sequence[float | str]) -> Iterator[Example]:
+        """`boundaries` are the numbers and words with which the code compares."""
+        yield from self._second_calls()
+        for old, new in itertools.product(self.sizes[:1], (0, 1)):
+            yield from self._made({old: new}, {})
+        for value, path in itertools.product(boundaries, self.paths):
+            if not isinstance(value, str):
+                yield from self._made({}, {path: functools.partial(_with_every_other, value)})
+            elif self.profile[path].texts:
+                yield from self._with_word(path, value)
+        for edit, path in itertools.product((_signed, _huge, _nan, _tiny), self.paths):
+            yield from self._made({}, {path: edit}, huge=edit in (_huge, _tiny))
+        for old in self.sizes[:1]:
+            yield from self._made({old: 130}, {})
+
+    def long(self, length: int) -> Iterator[Example]:
+        """With the recorded values over and over, and with one value throughout, as in one bin."""
+        uniform: dict[str, Edit] = {p: _uniform for p in self.paths if p not in self._scalars()}
+        for old, edits in itertools.product(self.sizes, ({}, uniform)):
+            yield from self._made({old: length}, edits)
+
+    def _with_word(self, path: str, word: str) -> Iterator[Example]:
+        rebuilder = _Edited(self.template, self.profile, {}, {})
+        rebuilder.texts[path] = word
+        with contextlib.suppress(Unusable):
+            yield rebuilder.example(rebuilder.call())
+
+    def _scalars(self) -> set[str]:
+        arguments = self.template.base.sample.arguments
+        return {name for name, value in arguments.items() if np.isscalar(value)}
+
+    def _made(
+        self, sizes: Mapping[int, int], edits: Mapping[str, Edit], *, huge: bool = False
+    ) -> Iterator[Example]:
+        rebuilder = _Edited(self.template, self.profile, sizes, edits)
+        rebuilder.huge = huge
+        with contextlib.suppress(Unusable):
+            yield rebuilder.example(rebuilder.call())
+
+    def _second_calls(self) -> Iterator[Example]:
+        """They show a buffer that is shared, or a cache that goes stale."""
+        rebuilder = _Edited(self.template, self.profile, {}, {})
+        with contextlib.suppress(Unusable):
+            first = rebuilder.call()
+            yield rebuilder.example(first, first)
+            for edit, in_place in itertools.product((_moved, _reversed), (False, True)):
+                rebuilder.edits = dict.fromkeys(self.template.paths, edit)
+                yield rebuilder.example(first, rebuilder.call(), in_place=in_place)
+
+
+def _with(values: Array, where: slice, number: float) -> Array:
+    made = values.copy()
+    for fit in fitting(values.dtype, [number]):
+        made.flat[where] = fit
+    return made
+
+
+def _with_every_other(number: float, values: Array) -> Array:
+    return _with(values, slice(None, None, 2), number)
+
+
+def _middle(values: Array) -> slice:
+    return slice(values.size // 2, values.size // 2 + 1)
+
+
+def _signed(values: Array) -> Array:
+    signs = np.resize([-1, 1, -1], values.shape)
+    return values if values.dtype.kind == "u" else values * signs
+
+
+def _huge(values: Array) -> Array:
+    return _with(values, _middle(values), huge_numbers(values.dtype, 1)[-1])
+
+
+def _nan(values: Array) -> Array:
+    return _with(values, _middle(values), np.nan) if values.dtype.kind in "fc" else values
+
+
+def _tiny(values: Array) -> Array:
+    """For integers, just too large for a narrow dtype."""
+    if values.dtype.kind in "fc":
+        return values * 1e-12
+    return _with(values, _middle(values), 70_001 if values.ndim else 300)
+
+
+def _uniform(values: Array) -> Array:
+    return np.full_like(values, values.flat[values.size // 2])
+
+
+def _moved(values: Array) -> Array:
+    return values * 1.25 + 0.125 if values.dtype.kind in "fc" else np.flip(values)
+
+
+def _reversed(values: Array) -> Array:
+    return np.flip(values) if values.ndim else values + 1
