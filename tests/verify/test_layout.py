@@ -5,7 +5,7 @@ from pathlib import Path
 
 from numbafix import verify
 
-ORDER = ["inputs", "comparing", "reading", "conversions", "examining", "concluding"]
+ORDER = ["inputs", "comparing", "reading", "conversions", "examining", "concluding", "emitting"]
 
 
 def test_each_folder_imports_only_from_those_before_it():

@@ -1,3 +1,5 @@
+import hashlib
+import json
 import os
 import signal
 import subprocess
@@ -141,3 +143,15 @@ def test_a_journal_that_cannot_be_trusted_is_not_followed(journal, index, compla
     with pytest.raises(NumbafixError, match=complaint):
         journal.undo()
     assert contents() == NEW
+
+
+def test_a_journal_of_format_1_is_added_to_and_undone(journal):
+    digest = hashlib.sha256(NEW["a.py"]).hexdigest()
+    index = json.dumps({"version": 1, "groups": [{"a.py": [digest]}]})
+    saved = {".numbafix/undo/journal.json": index, ".numbafix/undo/before/a.py": OLD["a.py"]}
+    write({"a.py": NEW["a.py"], **saved})
+    journal.expect({"tests/new.py": b"new"})
+    write({"tests/new.py": b"new"})
+    assert journal.undo().restored == ["a.py", "tests/new.py"]
+    assert Path("a.py").read_bytes() == OLD["a.py"]
+    assert not Path("tests").exists()

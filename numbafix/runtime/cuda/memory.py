@@ -17,8 +17,14 @@ def junk(shape: Any, dtype: Any = np.float64, order: Any = "C") -> Any:
     return array
 
 
+class Junk:
+    other = False  # set for a rerun, to show whether a result depends on memory that is unset
+
+
 def spoil(array: Any) -> None:
-    if array.dtype.kind in "fc":
+    if Junk.other and array.dtype.kind in "fciub":
+        array[...] = 0
+    elif array.dtype.kind in "fc":
         array[...] = np.nan
     elif array.dtype.kind in "iub":
         array[...] = JUNK_INTEGER

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..compiled import native
 from ..cuda import takeover
+from ..cuda.memory import Junk
 from ..frozen import class_path
 from ..job import job
 from ..probes import reached
@@ -117,7 +118,9 @@ def _filling_empty_arrays(filler: int) -> Iterator[None]:
 
     real = {name: getattr(np, name) for name in ("empty", "empty_like")}
     vars(np).update({name: filling(allocate) for name, allocate in real.items()})
+    Junk.other = bool(filler)
     try:
         yield
     finally:
         vars(np).update(real)
+        Junk.other = False

@@ -17,7 +17,7 @@ from numbafix.verify.inputs import launches
 from numbafix.verify.inputs.examples import ALIASED, Example
 
 ROUNDING = "the original's own result depends on rounding"
-UNSET = "the original reads memory that `np.empty` left unset"
+UNSET = "the original reads memory that was never set"
 THREADS = "the original's parallel loop depends on the order of its turns"
 EMPTY = "Numba raises for an empty array"
 NO_EMPTY_LISTS = "lists are not empty, since an empty one shows Numba no type"
@@ -155,13 +155,14 @@ class Judge:
         found = watched.hazards
         yield from sorted(found if result.plain else found & _DECISIVE)
         refilled = self.original.run(replace(old, filler=1, seconds=2 * old.seconds))
-        if result.plain and differences(Comparison(self.tolerance), original, refilled):
+        error = result.rewrite.error
+        may_be_unset = result.plain or (error and error.kind == "IndexError")
+        if may_be_unset and differences(Comparison(self.tolerance), original, refilled):
             yield UNSET
         if self.parallel and result.plain:
             serial = self.compiled.run(replace(new, one_thread=True))
             if differences(Comparison(self.tolerance), original, serial) is None:
                 yield THREADS
-        error = result.rewrite.error
         if error and error.kind not in ("ZeroDivisionError", "IndexError", "LinAlgError"):
             return
         if not result.plain and self._breaks_a_tie(

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from numbafix.runtime.job import Key
 from numbafix.verify.comparing import literals
 from numbafix.verify.comparing.judge import ROUNDING, Finding, Judgement
@@ -37,8 +39,8 @@ class Evidence:
     failure: Judgement | None = None
     witnesses: list[Example] = field(default_factory=list)  # a few that agreed, recorded if any did
     longest: Judgement | None = None  # the recorded call that is best to time
-    ordinary: list[Judgement] = field(default_factory=list)  # agreed, quick, and of plain values
-    plain_calls: list[Judgement] = field(default_factory=list)  # more of those, to keep as tests
+    ordinary: list[Judgement] = field(default_factory=list)  # the first and the best plain one
+    plain_calls: list[Judgement] = field(default_factory=list)  # agreed, quick, of plain values
 
     def add(self, judgement: Judgement) -> None:
         self.tried += 1
@@ -66,7 +68,8 @@ class Evidence:
                 self.longest = judgement
             odd = example.oddities or example.huge or example.empty or len(example.calls) > 1
             if judgement.plain and not odd and judgement.original.seconds < _QUICK_SECONDS:
-                self.ordinary = sorted([*self.ordinary, judgement], key=_thoroughness)[-2:]
+                best = max([*self.ordinary[1:], judgement], key=_thoroughness)
+                self.ordinary = [self.ordinary[0], best] if self.ordinary else [judgement]
                 self.plain_calls = [*self.plain_calls[:_MOST_KEPT], judgement]
         if judgement.plain is not None:
             self.reached |= judgement.plain.reached | judgement.original.reached
@@ -88,8 +91,9 @@ class Evidence:
                 self.drifts[drift] = judgement
 
 
-def _thoroughness(judgement: Judgement) -> tuple[int, int]:
-    """First the lines that it reaches, then a size that is neither trivial nor unwieldy."""
+def _thoroughness(judgement: Judgement) -> tuple[int, int, int]:
+    """First the branches that it reaches, then arrays that are not trivial, then a handy size."""
     assert judgement.plain is not None
-    sizes = (getattr(value, "size", 1) for value in judgement.example.calls[0].values())
-    return len(judgement.plain.reached), -abs(sum(sizes) - 20)
+    arrays = [v for v in judgement.example.calls[0].values() if isinstance(v, np.ndarray)]
+    varied = sum(min(a.shape, default=0) > 1 and bool(np.any(a != a.flat[0])) for a in arrays)
+    return len(judgement.plain.reached), varied, -abs(sum(a.size for a in arrays) - 20)

@@ -59,6 +59,11 @@ class Numbers:
             numpy_strategies.arrays(np.int64, shape, elements=items, fill=st.nothing())
         )
 
+    def values(self, low: int, high: int, shape: tuple[int, ...], simplest: int = 1) -> Array:
+        """Hypothesis favours the simplest. Were that zero, most inputs would be degenerate."""
+        drawn = self.integers(low, high, shape)
+        return np.where(drawn == 0, simplest, np.where(drawn == simplest, 0, drawn))
+
     def one_of(self, options: Sequence[Any]) -> Any:
         return options[int(self.integers(0, len(options) - 1))]
 
@@ -75,7 +80,7 @@ class Numbers:
             return np.asarray(real + 1j * imaginary, kept.dtype)
         own = self._floats(kept, pool) if kept.dtype.kind == "f" else self._whole(kept, pool, sizes)
         shared: dict[str, Callable[[], Any]] = {
-            "small": lambda: self.integers(0, 3, kept.shape),
+            "small": lambda: self.values(0, 3, kept.shape),
             "shuffled": lambda: np.array(pool)[self.integers(0, len(pool) - 1, kept.shape)],
             "same": lambda: np.full(kept.shape, self.one_of(pool)),
             "huge": lambda: self._sprinkled(kept, huge_numbers(kept.dtype, _reach(pool))),
@@ -92,10 +97,10 @@ class Numbers:
 
     def _floats(self, kept: Array, pool: Sequence[Any]) -> dict[str, Callable[[], Any]]:
         def between(low: float, high: float) -> Array:
-            return low + self.integers(0, _GRID, kept.shape) / _GRID * (high - low)
+            return low + self.values(0, _GRID, kept.shape, _GRID) / _GRID * (high - low)
 
         def around_zero(reach: float) -> Array:
-            return self.integers(-_GRID, _GRID, kept.shape) / _GRID * reach
+            return self.values(-_GRID, _GRID, kept.shape, _GRID) / _GRID * reach
 
         low, high = float(pool[0]), float(pool[-1])
         if low == high:
@@ -103,7 +108,7 @@ class Numbers:
         return {
             "within": lambda: between(low, high),
             "signed": lambda: around_zero(_reach(pool)),
-            "steps": lambda: self.integers(-8, 12, kept.shape) / 4,
+            "steps": lambda: self.values(-8, 12, kept.shape, 4) / 4,
             "index": lambda: between(0, 1),
             "zeros": lambda: self._sprinkled(kept, [0.0]),
             "constants": lambda: self._sprinkled(kept, self.constants),
@@ -122,13 +127,13 @@ class Numbers:
         near = [int(c) + step for c in self.constants if abs(c) < 2**62 for step in (0, -1, 0, 1)]
         return {
             "within": lambda: self.integers(min(low, max(low - 2, 0)), high, shape),
-            "signed": lambda: self.integers(4 * floor, 9, shape),
+            "signed": lambda: self.values(4 * floor, 9, shape),
             "steps": lambda: kept + self.integers(floor, 2, shape).astype(kept.dtype),
             "index": lambda: self.integers(0, max(self.one_of(sizes or [4]) - 1, 0), shape),
             "zeros": lambda: self._sprinkled(kept, [0, 0, 1, floor]),
             "constants": lambda: self._sprinkled(kept, near),
             "scaled": lambda: kept * kept.dtype.type(self.one_of([2, 3, floor])),
-            "wide": lambda: self.integers(floor * (abs(low) + 9), 2 * abs(high) + 19, shape),
+            "wide": lambda: self.values(floor * (abs(low) + 9), 2 * abs(high) + 19, shape),
             "tiny": lambda: self._sprinkled(kept, [300, 40_000, 70_001] if kept.ndim else [300]),
         }
 
