@@ -101,3 +101,23 @@ def test_a_long_temporary_folder_does_no_harm(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(long))
     body = "@njit\ndef f(x):\n    return 2 * x\nprint(f(1))"
     assert compare(project, body, {"2 * x": "x + x"}, max_examples=10).verdict == "verified"
+
+
+def test_a_conversion_that_is_only_guessed_refutes_nothing(tmp_path):
+    body = """
+    @njit
+    def count(rows):
+        return sum([len(row) for row in rows])
+    def load():
+        return [[], [(1, "a")], [(2, "b"), (3, "c")]]
+    print(count(load()))
+    """
+    typed = """KIND = numba.typeof((1, "a"))
+def row(*items):
+    made = List.empty_list(KIND)
+    made.extend(List(items)) if items else None
+    return made
+def load"""
+    rows = '[[], [(1, "a")], [(2, "b"), (3, "c")]]'
+    edits = {"def load": typed, rows: 'List([row(), row((1, "a")), row((2, "b"), (3, "c"))])'}
+    assert compare(tmp_path, body, edits, max_examples=10).verdict != "refuted"

@@ -193,6 +193,8 @@ def _inconclusive(result: Judgement, error: Error) -> tuple[Finding, str] | None
     example = result.example
     if error.stage == "set-up":
         return Finding.OUTSIDE, f"the rewrite could not be given it: {error.message}"
+    if error.stage == "conversion" and example.base.is_conversion_guessed:
+        return Finding.OUTSIDE, "its arguments can be converted as those of the run were"
     if result.original.empty_list and not example.recorded and error.stage == "compiling":
         return Finding.OUTSIDE, NO_EMPTY_LISTS
     rankless = result.original.empty_array and result.plain and result.plain.empty_array

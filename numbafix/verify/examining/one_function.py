@@ -153,6 +153,8 @@ class FunctionCheck:
                 return "it takes values that exist only in compiled code"
             if self.ledger.was_broken(error.refused):
                 return "it needs a function that did not compile before, either"
+            if judgement.example.recorded and self._compiled_in_the_run():
+                return "its arguments cannot be rebuilt in the form that its callers now pass"
         elif judgement.finding is Finding.DIFFER and difference:
             for label, reason in self.unsettled.items():
                 if re.search(rf"{re.escape(label)}\b", difference.place):
@@ -165,6 +167,11 @@ class FunctionCheck:
             if difference.place == "result" and difference.structural and self._callers_changed():
                 return "it returns its results in another form"
         return ""
+
+    def _compiled_in_the_run(self) -> bool:
+        runs = self.ledger.runs
+        ending, was_called = runs.compiled.ending, runs.plain.samples[self.examination.called]
+        return bool(was_called) and not (ending.status or ending.stopped or runs.compiled.refused)
 
     def _callers_changed(self) -> bool:
         name = self.change.key.qualname.rpartition(".")[2]

@@ -29,6 +29,12 @@ class Base:
         return changed | self.converted_attributes
 
     @property
+    def is_conversion_guessed(self) -> bool:
+        """Whether it was learned from the run's values, and not read off a call."""
+        given = self.conversion.arguments if self.conversion else {}
+        return bool(given) and not any(e.copied and e.source != n for n, e in given.items())
+
+    @property
     def converted_attributes(self) -> set[str]:
         given = self.conversion.arguments.values() if self.conversion else ()
         sources = (e.source for e in given if e.source.startswith(_SAME))
