@@ -143,6 +143,12 @@ class Judge:
         if error and example.empty and result.plain and error.stage == "call":
             causes.append(EMPTY)
         cause = next(iter(causes), None) or next(self._diagnoses(result, old, new), None)
+        if not cause and error and example.calls[-1] is not example.calls[0]:
+            # Only the first call's arguments are watched, so the second may hide its own excuse.
+            alone = self.judge(
+                replace(example, calls=example.calls[-1:], in_place=False), old.seconds
+            )
+            cause = alone.why if alone.finding is Finding.NUMBA else None
         return (Finding.NUMBA, cause) if cause else (Finding.DIFFER, "")
 
     def _diagnoses(self, result: Judgement, old: Trial, new: Trial) -> Iterator[str]:

@@ -30,10 +30,12 @@ _SEEKING_ROUNDS = 4
 
 @contextlib.contextmanager
 def hypothesis_contained() -> Iterator[None]:
-    """Keep Hypothesis from leaving a folder behind."""
+    """Keep Hypothesis from leaving a folder behind, and get its slow first search over with."""
     with tempfile.TemporaryDirectory(prefix="numbafix-") as folder:
         hypothesis.configuration.set_hypothesis_home_dir(folder)
         try:
+            quick = hypothesis.settings(database=None, phases=[Phase.generate])
+            hypothesis.find(st.integers(), bool, settings=quick)  # while the command runs
             yield
         finally:
             hypothesis.configuration.set_hypothesis_home_dir(None)
