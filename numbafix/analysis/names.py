@@ -55,6 +55,9 @@ class Names:
         A fallback in `except ImportError` is passed over.
         """
         found = self.origins(node)
+        owners = self.origins(node.value) if isinstance(node, ast.Attribute) else []
+        if len(owners) > 1 and any(isinstance(owner, Namespace) for owner in owners):
+            return None  # the project's own module may define it in a way that is not seen
         if len(found) > 1:
             found = [o for o in found if not (isinstance(o, ast.AST) and tree.is_in_handler(o))]
         return found[0] if len(found) == 1 and isinstance(found[0], str) else None

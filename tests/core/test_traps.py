@@ -278,3 +278,20 @@ def test_a_class_attribute_is_not_hidden_by_a_call_that_leaves_it_alone():
 )
 def test_a_product_that_overflows_raises(program):
     assert "OverflowError" in run(dict(fix(program).texts), compiled=True).error
+
+
+def test_a_name_that_may_be_the_projects_own_is_not_taken_for_a_librarys():
+    main = """
+    import sys
+    from numba import njit
+    if sys.argv[1:]:
+        from scipy.stats import norm
+    else:
+        from own import norm
+
+    @njit
+    def density(x):
+        return norm.pdf(x)
+    """
+    own = {"own/__init__.py": "", "own/norm.py": "globals()['pdf'] = abs"}
+    assert not check({"main.py": main, **own})

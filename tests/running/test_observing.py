@@ -75,3 +75,19 @@ def test_a_refusal_that_the_program_expects_is_no_finding(tmp_path, warm):
 def test_a_reduction_on_the_gpu_is_emulated(tmp_path):
     body = "from numba import cuda\nassert cuda.reduce(lambda a, b: a + b)(np.ones(5), init=2) == 7"
     assert observed(tmp_path, body).failure is None
+
+
+def test_the_run_brings_no_warning_of_its_own(tmp_path):
+    body = """
+    import os, warnings
+    warnings.simplefilter("error")
+    @njit(cache=True)
+    def seed(value):
+        if value is None:
+            with numba.objmode(value="optional(uint8)"):
+                value = os.getpid() % 100
+        np.random.seed(value)
+    seed(1)
+    """
+    found = observed(tmp_path, body)
+    assert (found.failure, found.rejections) == (None, ())

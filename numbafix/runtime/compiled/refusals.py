@@ -45,12 +45,15 @@ _refused: set[Any] = set()
 
 def install() -> None:
     from numba.core import config
+    from numba.core.caching import CompileResultCacheImpl
     from numba.core.compiler import CompilerBase
     from numba.core.registry import CPUDispatcher
 
     # Unoptimised code compiles much sooner, and still outruns plain Python.
     os.environ.update(NUMBA_OPT="0", NUMBA_LOOP_VECTORIZE="0", NUMBA_SLP_VECTORIZE="0")
     config.reload_config()
+    # Numba would warn that it cannot cache some of that code, and tests make errors of warnings.
+    CompileResultCacheImpl.check_cachable = lambda self, result: False
     Compiler.compile_to_ptx = _for_device(Compiler.compile_to_ptx)  # type: ignore[method-assign]
     CompilerBase.compile_extra = _watching(CompilerBase.compile_extra)
     CPUDispatcher.__call__ = _calling(CPUDispatcher.__call__)
