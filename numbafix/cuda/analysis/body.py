@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from numbafix.analysis import tree
+from numbafix.analysis.liveness import live_names
 from numbafix.analysis.modules import Function
 from numbafix.cuda.analysis.forms import Form
-from numbafix.cuda.analysis.liveness import live_names
 from numbafix.cuda.analysis.sizes import Size
 from numbafix.cuda.analysis.values import UNKNOWN, Value
 

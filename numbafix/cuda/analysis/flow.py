@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property, reduce
 
 from numbafix.analysis import tree
+from numbafix.analysis.liveness import names_bound
 from numbafix.analysis.modules import Function, variable_of
 from numbafix.cuda.analysis import forms, sizes, values
 from numbafix.cuda.analysis.body import DeviceBody, ListFacts, Variables
@@ -15,7 +16,6 @@ from numbafix.cuda.analysis.evaluator import Surroundings
 from numbafix.cuda.analysis.expressions import ExpressionEvaluator, arithmetic
 from numbafix.cuda.analysis.guards import orderings
 from numbafix.cuda.analysis.lists import list_facts
-from numbafix.cuda.analysis.liveness import names_bound
 from numbafix.cuda.analysis.values import UNKNOWN, Value
 
 _MAX_ROUNDS = 20

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from numbafix.analysis import tree
 from numbafix.analysis.flow import dominates, sole_value
+from numbafix.analysis.liveness import names_bound
 from numbafix.analysis.modules import variable_of
 from numbafix.cuda.analysis import forms
 from numbafix.cuda.analysis.body import DeviceBody
 from numbafix.cuda.analysis.code import DeviceCode
-from numbafix.cuda.analysis.liveness import names_bound
 from numbafix.cuda.analysis.values import memory_of
 
 

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 
+from numbafix.analysis.liveness import names_bound, names_read
 from numbafix.analysis.modules import Variable, variable_of
 from numbafix.cuda.analysis import forms
-from numbafix.cuda.analysis.liveness import names_bound, names_read
 from numbafix.cuda.analysis.values import Value
 from numbafix.cuda.rewrite.buffers import Request
 from numbafix.cuda.rewrite.elements import ElementReader

@@ -8,12 +8,12 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.flow import may_follow
+from numbafix.analysis.liveness import names_read
 from numbafix.analysis.modules import Function, variable_of
 from numbafix.cuda.analysis import forms
 from numbafix.cuda.analysis.body import DeviceBody, bind_arguments
 from numbafix.cuda.analysis.calls import seen_from_caller
 from numbafix.cuda.analysis.code import DeviceCode
-from numbafix.cuda.analysis.liveness import names_read
 from numbafix.cuda.analysis.sizes import Frozen, Given, Size
 from numbafix.cuda.analysis.values import Value
 from numbafix.cuda.rewrite.arrays import ArrayWriter, StoreTarget

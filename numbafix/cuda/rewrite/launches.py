@@ -11,12 +11,12 @@ from numbafix import dtypes
 from numbafix.analysis import tree
 from numbafix.analysis.calls import CallSite
 from numbafix.analysis.flow import reads_of
+from numbafix.analysis.liveness import names_bound, names_read
 from numbafix.analysis.modules import Scope, scope_of, variable_of
 from numbafix.analysis.numpy_calls import is_array
 from numbafix.analysis.project import Project
 from numbafix.cuda.analysis import sizes
 from numbafix.cuda.analysis.host import argument_for
-from numbafix.cuda.analysis.liveness import names_bound, names_read
 from numbafix.cuda.analysis.sizes import Frozen, Given, Size
 from numbafix.cuda.rewrite.grids import configuration, thread_count
 from numbafix.cuda.rewrite.imports import Globals

@@ -11,11 +11,11 @@ from functools import cached_property, partial
 from numbafix.analysis import tree
 from numbafix.analysis.containers.usage import usage_of
 from numbafix.analysis.flow import dominates
+from numbafix.analysis.liveness import names_bound, names_read
 from numbafix.analysis.modules import Variable, module_of, variable_of
 from numbafix.cuda.analysis import forms
 from numbafix.cuda.analysis.inlining import can_inline
 from numbafix.cuda.analysis.lists import appended
-from numbafix.cuda.analysis.liveness import names_bound, names_read
 from numbafix.cuda.rewrite.arrays import StoreTarget
 from numbafix.cuda.rewrite.buffers import Request, checked_shape, is_bound_once
 from numbafix.cuda.rewrite.expressions import ExpressionWriter

@@ -13,7 +13,6 @@ from numbafix.analysis.containers.dicts import (
 )
 from numbafix.analysis.containers.displays import first_items
 from numbafix.analysis.containers.usage import Does, Usage, usage_of
-from numbafix.analysis.flow import reaching
 from numbafix.analysis.integers import is_small, large_integer
 from numbafix.analysis.modules import function_of
 from numbafix.analysis.project import Project
@@ -157,9 +156,6 @@ def _appended(project: Project, empty: ast.expr) -> Iterator[ast.expr]:
 
 def _require_typed_list_uses(project: Project, made: ast.expr) -> None:
     for use in usage_of(project, [made], 2).uses:
-        if use.depth and use.does is Does.STORE and _is_loop_variable(use.node):
-            # Numba takes such a store for dead code, if the function has any comprehension.
-            raise Decline("Numba may drop a store to a value that a loop hands out", use.node)
         operator = (
             isinstance(use.holder, ast.BinOp | ast.Compare | ast.AugAssign)
             and use.does is not Does.SEARCH
@@ -169,8 +165,3 @@ def _require_typed_list_uses(project: Project, made: ast.expr) -> None:
             raise Decline(
                 "its values are used in a way that a typed list does not support", use.node
             )
-
-
-def _is_loop_variable(node: ast.expr) -> bool:
-    bindings = reaching(node) if isinstance(node, ast.Name) else []
-    return any(isinstance(tree.statement_of(binding), ast.For) for binding in bindings)

@@ -3,13 +3,17 @@
 import ast
 
 from numbafix.analysis import tree
+from numbafix.analysis.modules import variable_of
 
 
 def names_read(node: ast.AST) -> frozenset[str]:
+    """Leaving out the variables of the comprehensions in it."""
+    inner = {part for part in ast.walk(node) if isinstance(part, tree.Comprehension)}
     return frozenset(
         name.id
         for name in tree.find(node, ast.Name)
         if isinstance(name.ctx, ast.Load) or isinstance(tree.parent(name), ast.AugAssign)
+        if not ((variable := variable_of(name)) and variable.scope.node in inner)
     )
 
 
@@ -39,10 +43,12 @@ def _live_before(
                 live = names_read(test).union(*arms)
             case ast.For(iter=test) | ast.While(test=test):
                 after = _live_before(statement.orelse, live, at_break, at_continue, found)
-                head = after | names_read(test)
+                is_for = isinstance(statement, ast.For)
+                head = after if is_for else after | names_read(test)
+                own = names_bound(getattr(statement, "target", test))
                 for _ in range(2):  # the second round sees what the first carries back
-                    head |= _live_before(statement.body, head, live, head, found)
-                live = head
+                    head |= _live_before(statement.body, head, live, head, found) - own
+                live = head | names_read(test)
             case ast.Break():
                 live = at_break
             case ast.Continue():
