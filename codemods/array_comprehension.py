@@ -2,8 +2,9 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from numbafix.analysis.certainty import was_rejected
+from numbafix.analysis.certainty import is_typed, was_rejected
 from numbafix.analysis.cpu import cpu_nodes
+from numbafix.analysis.flow import expression_of, uses_of
 from numbafix.analysis.modules import Module, function_of
 from numbafix.analysis.numpy_calls import is_array
 from numbafix.analysis.project import Project
@@ -35,18 +36,27 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     ignores a dtype that is given by position, without any error.
     """
     for call in cpu_nodes(project, module, ast.Call):
-        if call.args and isinstance(items := call.args[0], ast.ListComp):
+        if call.args and isinstance(items := expression_of(call.args[0]), ast.ListComp):
             function = function_of(call)
             if function and project.called(call) == "numpy.array" and not is_plain(project, items):
-                if was_rejected(project, function.node, "in array comprehension"):
+                if was_rejected(project, function.node, "in array comprehension") or (
+                    has_no_length(project, items) and is_typed(project, call)
+                ):
                     message = "Numba cannot tell how long this comprehension is."
                     yield Problem(call, message, "Make the list first.", partial(rewrite, call))
-            if call.args[1:] and project.called(call) == "numpy.array":
+            if call.args[1:] and items is call.args[0] and project.called(call) == "numpy.array":
                 if ignores_dtype(project, items, dtype := call.args[1]):
                     message = "After a comprehension, Numba ignores a dtype given by position."
                     yield Problem(
                         dtype, message, "Pass it as `dtype=`.", partial(by_keyword, dtype)
                     )
+
+
+def has_no_length(project: Project, items: ast.ListComp) -> bool:
+    """Whether Numba is sure to try, and to fail: the list serves nothing but the array."""
+    loop, *inner = items.generators
+    is_direct = not inner and not loop.ifs and len(uses_of(items)) <= 2
+    return is_direct and project.called(loop.iter) in ("builtins.zip", "builtins.enumerate")
 
 
 def ignores_dtype(project: Project, items: ast.ListComp, dtype: ast.expr) -> bool:
@@ -71,7 +81,7 @@ def is_plain(project: Project, items: ast.ListComp) -> bool:
 
 def rewrite(call: ast.Call, patch: Patch) -> None:
     items = call.args[0]
-    if isinstance(items, ast.ListComp) and isinstance(items.elt, ast.List | ast.ListComp):
+    if isinstance(getattr(expression_of(items), "elt", None), ast.List | ast.ListComp):
         patch.wrap(items, f"{patch.names.of('builtins.list', call)}(")  # `asarray` takes no rows
     else:
         patch.replace(call.func, patch.names.of("numpy.asarray", call))

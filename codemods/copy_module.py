@@ -61,7 +61,8 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
         require_own_rows(patch, call)
         names = ["row", "inner"]
     stores = (s for t in tree.assigned_targets(call) for s in stores_after(project.calls, t))
-    widens = any(has_fractions(project.type_of(store.value or store.node)) for store in stores)
+    stored = (project.type_of(store.value or store.node) for store in stores)
+    widens = any(has_fractions(each) or not is_known(each) for each in stored)
     patch.replace(call, copied(patch, patch.operand(subject), kind, names, widens, call))
 
 

@@ -1,6 +1,7 @@
 import ast
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import typed_nodes
@@ -11,15 +12,21 @@ from numbafix.analysis.modules import Function, Module, function_of, variable_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import item_of
 from numbafix.model import Severity
+from numbafix.rewrite.checks import check_before
 from numbafix.rewrite.containers.casts import require_fitting_keys
-from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.decline import Decline, NoRoom
+from numbafix.rewrite.hoisting import hoisting_obstacle
 from numbafix.rewrite.library import entry_call
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
-from numbafix.values import DictOf, options
+from numbafix.values import UNKNOWN, DictOf, options
 
 COUNTER = "collections.Counter"
-DEFAULTS = {"builtins.int": "0", "builtins.float": "0.0", "builtins.list": "[]"}
+CONTAINERS = {"[]": "list", "{}": "dict", "set()": "set"}
+DEFAULTS = {
+    f"builtins.{factory}": default
+    for default, factory in {"0": "int", "0.0": "float", "False": "bool", **CONTAINERS}.items()
+}
 PLAIN = (Does.MEASURE, Does.READ, Does.SEARCH, Does.STORE, Does.RESIZE, Does.CONSUME, Does.RETURN)
 
 EXAMPLE = Example(
@@ -52,6 +59,11 @@ EXAMPLE = Example(
 )
 
 
+class Level(NamedTuple):
+    default: str
+    counts: bool = False  # A `Counter` does not gain the keys that are looked up.
+
+
 @rule("default-dict", "dicts", Severity.ERROR, [EXAMPLE], stage=Stage.STRUCTURE)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code makes a `defaultdict` or a `Counter`.
@@ -60,65 +72,108 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     `Counter` of some items, and its `most_common`, get a small compiled helper.
     """
     for call in typed_nodes(project, module, ast.Call) if "collections" in module.words else ():
-        if (name := project.called(call)) in ("collections.defaultdict", COUNTER):
-            message = f"Numba does not support `{name}`."
+        is_factory = any(is_table(project, outer) for outer in tree.ancestors(call))
+        if is_table(project, call) and not (
+            is_factory and isinstance(tree.parent(call), ast.Lambda)
+        ):
+            message = f"Numba does not support `{project.called(call)}`."
             yield Problem(call, message, "Use a dict, with `.get`.", partial(to_dict, call))
 
 
 def to_dict(call: ast.Call, patch: Patch) -> None:
-    project = patch.project
-    counts = project.called(call) == COUNTER
-    factory = project.qualified(call.args[0]) if call.args else None
-    default = "0" if counts else DEFAULTS.get(factory or "") or constant_of(patch, call)
-    if default is None or call.keywords or len(call.args) not in ((0, 1) if counts else (1,)):
-        raise Decline("it does not start empty, with a number or [] as its default")
-    usage, function = usage_of(project, [call], 1), function_of(call)
+    project, levels = patch.project, levels_of(patch, call)
+    usage, function = usage_of(project, [call], len(levels)), function_of(call)
     rankings = []
     for use in usage.uses:
+        counts = levels[use.depth].counts
         if counts and (ranking := ranking_of(use.node)):
             rankings.append((ranking, tree.owner_of(ranking)))
         elif use.does not in PLAIN or (counts and is_counting(use)):
             raise Decline("it is used as more than a table", use.node)
     if function and usage.doing(Does.RETURN):
-        require_plain_callers(usage, function, counts=counts)
-    lookups = [use.holder for use in usage.uses if isinstance(use.holder, ast.Subscript)]
-    if counts and (deletion := next(filter(tree.is_deleted, lookups), None)):
-        raise Decline("a `Counter` lets a missing key be deleted, and a dict does not", deletion)
-    by_key = ast.Subscript | ast.Compare
-    shows_order = any(
-        not isinstance(u.holder, by_key) and u.does is not Does.MEASURE for u in usage.uses
-    )
+        require_plain_callers(usage, function, counts=levels[-1].counts)
+    lookups = {u.holder: levels[u.depth] for u in usage.uses if isinstance(u.holder, ast.Subscript)}
     for lookup in sorted(lookups, key=tree.end):
-        if isinstance(lookup.ctx, ast.Load):
-            patch.replace(lookup, read(patch, lookup, "get" if counts else "setdefault", default))
-    for lookup in lookups:
+        if lookups[lookup].counts and tree.is_deleted(lookup):
+            raise Decline("a `Counter` lets a missing key be deleted, and a dict does not", lookup)
+        if isinstance(lookup.ctx, ast.Load) and not made_ahead(patch, lookup, lookups, usage):
+            method = "get" if lookups[lookup].counts else "setdefault"
+            patch.replace(lookup, read(patch, lookup, method, lookups[lookup].default))
+    for lookup, level in lookups.items():
         if isinstance(update := tree.parent(lookup), ast.AugAssign) and update.target is lookup:
-            # A `defaultdict` has the new key by the time that the value is computed.
-            sees_key = not counts and any(
-                (use.does is not Does.READ or shows_order) and tree.contains(update.value, use.node)
-                for use in usage.uses
-            )
-            if has_effects(project, lookup.slice) or default == "[]" or sees_key:
-                raise Decline("this update cannot be written out", update)
-            sign = tree.symbol_of(update.op)
-            value = f"{read(patch, lookup, 'get', default)} {sign} {patch.operand(update.value)}"
-            patch.replace(update, f"{patch.text(lookup)} = {value}")
-    counted = call.args[0] if counts and call.args else None
-    require_fitting_keys(usage, item_of(project.type_of(counted)) if counted else None)
+            write_out(patch, update, lookup, level, usage)
+    counted = call.args[0] if levels[0].counts and call.args else None
+    outer = usage_of(project, [call], 1)
+    require_fitting_keys(patch, outer, item_of(project.type_of(counted)) if counted else None)
     patch.replace(call, counts_of(patch, call, counted) if counted else "{}")
     for ranking, counter in rankings:
         text = entry_call(patch, ranking, f"{COUNTER}.most_common", counter, *ranking.args)
         patch.replace(ranking, text)
 
 
-def constant_of(patch: Patch, call: ast.Call) -> str | None:
-    """As in `defaultdict(lambda: 0.25)`."""
-    match call.args:
-        case [ast.Lambda(body=value)] if type(tree.literal(value)) in (int, float):
-            return patch.text(value)
-        case [ast.Lambda(body=value)] if is_infinite(patch.project, value):
-            return patch.text(value)
-    return None
+def levels_of(patch: Patch, call: ast.Call) -> list[Level]:
+    """Its own default, and then that of the dicts in it."""
+    project = patch.project
+    match project.called(call), call.args, call.keywords:
+        case "collections.Counter", [] | [_], []:
+            return [Level("0", counts=True)]
+        case _, [ast.Lambda(body=ast.Call() as inner)], [] if is_table(project, inner):
+            if not (project.called(inner) == COUNTER and inner.args):
+                return [Level("{}"), *levels_of(patch, inner)]
+        case _, [factory], [] if project.qualified(factory) == COUNTER:
+            return [Level("{}"), Level("0", counts=True)]
+        case _, [factory], [] if default := DEFAULTS.get(project.qualified(factory) or ""):
+            return [Level(default)]
+        case _, [ast.Lambda(body=value)], []:
+            if type(tree.literal(value)) in (int, float, bool) or is_infinite(project, value):
+                return [Level(patch.text(value))]
+    raise Decline("it does not start empty, with a number or an empty container as its default")
+
+
+def is_table(project: Project, node: ast.AST) -> bool:
+    return project.called(node) in ("collections.defaultdict", COUNTER)
+
+
+def made_ahead(
+    patch: Patch, lookup: ast.Subscript, lookups: dict[ast.Subscript, Level], usage: Usage
+) -> bool:
+    """Add a missing container first, where `setdefault` would make a new one at every lookup."""
+    statement, default = tree.statement_of(lookup), lookups[lookup].default
+    if default in CONTAINERS and is_own_key(lookup) and not any(u.removes for u in usage.uses):
+        return True
+    if not usage_of(patch.project, [lookup], 1).writes:
+        return False  # Its key may never be missing, and a test for that would be dead code.
+    others = (use for use in usage.uses if tree.statement_of(use.node) is statement)
+    sees_keys = any(not use.depth and use.holder not in lookups for use in others)
+    if default not in CONTAINERS or sees_keys:
+        return False
+    if hoisting_obstacle(patch.project, lookup) or has_effects(patch.project, lookup):
+        return False
+    test = f"{patch.operand(lookup.slice)} not in {patch.operand(lookup.value)}"
+    try:
+        patch.before_once(statement, f"if {test}:\n    {patch.text(lookup)} = {default}")
+    except NoRoom:
+        return False
+    return True
+
+
+def write_out(
+    patch: Patch, update: ast.AugAssign, lookup: ast.Subscript, level: Level, usage: Usage
+) -> None:
+    by_key = ast.Subscript | ast.Compare
+    shows_order = any(
+        not isinstance(u.holder, by_key) and u.does is not Does.MEASURE for u in usage.uses
+    )
+    # A `defaultdict` has the new key by the time that the value is computed.
+    sees_key = not level.counts and any(
+        (use.does is not Does.READ or shows_order) and tree.contains(update.value, use.node)
+        for use in usage.uses
+    )
+    if has_effects(patch.project, lookup.slice) or level.default in CONTAINERS or sees_key:
+        raise Decline("this update cannot be written out", update)
+    sign = tree.symbol_of(update.op)
+    value = f"{read(patch, lookup, 'get', level.default)} {sign} {patch.operand(update.value)}"
+    patch.replace(update, f"{patch.text(lookup)} = {value}")
 
 
 def is_infinite(project: Project, value: ast.expr) -> bool:
@@ -136,6 +191,9 @@ def counts_of(patch: Patch, call: ast.Call, counted: ast.expr) -> str:
         return patch.text(counted)
     if any(isinstance(kind, DictOf) for kind in options(patch.project.type_of(counted))):
         return f"{patch.operand(counted)}.copy()"
+    if UNKNOWN in options(patch.project.type_of(counted)) and isinstance(counted, ast.Name):
+        test = f'not {patch.names.of("builtins.hasattr", call)}({counted.id}, "keys")'
+        check_before(patch, tree.statement_of(call), test, f"`{counted.id}` is not a mapping")
     return entry_call(patch, call, COUNTER, counted)
 
 

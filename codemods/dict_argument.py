@@ -79,6 +79,6 @@ def convert(found: PlainArgument, patch: Patch) -> None:
         patch.title = f"Pass `{found.parameter.arg}` as a typed dict."
         name, unshared = found.parameter.arg, require_unshared(patch, found, usage)
         converter = dict_converter(patch, found.value, name, usage, found.all_arguments)
-        check_entries(patch, usage, *entry_types(found.value, name, usage))
+        check_entries(patch, usage, *entry_types(patch, found.value, name, usage))
         convert_arguments(patch, found, converter, unshared.in_wrapper)
         patch.retype(found.function, found.parameter.arg, replace(found.value, typed=True))

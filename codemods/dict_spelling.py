@@ -87,6 +87,8 @@ def respelling(project: Project, node: ast.expr) -> Respelling | None:
                 return node, "`dict` with keywords", "braces", partial(in_braces, given)
         case ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys"), [keys, value], []):
             return node, "`dict.fromkeys`", "a comprehension", partial(from_keys, node, keys, value)
+        case ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys"), [keys], []):
+            return node, "`dict.fromkeys`", "a comprehension", partial(of_nones, keys)
         case ast.Call(ast.Attribute(owner, "get"), [key, ast.List([]) | ast.Tuple([])]):
             if is_dict(project, owner):
                 return node, "an empty default", "a test with `in`", partial(if_present, node, key)
@@ -141,11 +143,16 @@ def from_keys(call: ast.expr, keys: ast.expr, value: ast.expr, patch: Patch) -> 
     project, kind = patch.project, patch.project.type_of(value)
     if not isinstance(kind, Scalar) and not number_dtype(kind):
         raise Decline("its value is not known to be a number or text")
-    require_fitting_keys(usage_of(project, [call], 1), item_of(project.type_of(keys)))
+    require_fitting_keys(patch, usage_of(project, [call], 1), item_of(project.type_of(keys)))
     if not tree.is_simple(value) and tree.literal(value) is ...:
         hoist(patch, value, "value")
     key = patch.names.fresh("key", keys)
     return f"{{{key}: {patch.item(value)} for {key} in {patch.operand(keys)}}}"
+
+
+def of_nones(keys: ast.expr, patch: Patch) -> str:
+    key = patch.names.fresh("key", keys)
+    return f"{{{key}: None for {key} in {patch.operand(keys)}}}"
 
 
 def if_present(call: ast.expr, key: ast.expr, patch: Patch) -> str:

@@ -5,14 +5,17 @@ from functools import partial
 from numbafix.analysis import tree
 from numbafix.analysis.blockers import blocker_at
 from numbafix.analysis.certainty import did_run, typed_nodes
+from numbafix.analysis.dataflow import feeding
 from numbafix.analysis.flow import expression_of, reads_of, sole_value, uses_of
 from numbafix.analysis.modules import Module, variable_of
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import has_fractions
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import as_tuple
 from numbafix.rewrite.patch import Patch, inserting
 from numbafix.rule import Example, Problem, Stage, rule
+from numbafix.values import INT
 
 CALL_ITEM = '''
 @<numba.njit>
@@ -70,7 +73,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """
     for call in module.scope.all(ast.Call) if "List" in module.words else ():
         if project.called(call) == "numba.typed.List" and not project.is_compiled(call):
-            if have_own_types(project, items_put_in(call)):
+            if not call.keywords and have_own_types(project, items_put_in(call)):
                 message = "Each compiled function has a type of its own, and a typed list has one."
                 yield Problem(call, message, "Use a plain list.", partial(make_plain, call))
     for node in (
@@ -118,6 +121,7 @@ def make_plain(made: ast.Call, patch: Patch) -> None:
 
 def rewrite(item: ast.Subscript, patch: Patch) -> None:
     table = expression_of(item.value)
+    require_one_result(patch.project, table)
     if isinstance(table, ast.List) and patch.project.is_compiled(table):
         as_tuple(patch, table)
     helper = patch.names.helper("_call_item", CALL_ITEM, item)
@@ -142,3 +146,11 @@ def rewrite(item: ast.Subscript, patch: Patch) -> None:
             raise Decline("the function that it picks is handed on, or called with keywords", use)
         patch.replace(use, helper)
         patch.edit_arguments(call, inserting(0, [functions, position]))
+
+
+def require_one_result(project: Project, table: ast.expr) -> None:
+    named = (node for node in feeding(project, [table], lambda _: False) if tree.last_name(node))
+    functions = (f for n in named if isinstance(n, ast.expr) for f in project.calls.functions(n))
+    results = [seen.result for seen in map(project.seen, functions) if seen]
+    if INT in results and any(map(has_fractions, results)):
+        raise Decline("some of its functions give integers, which would become floats", table)

@@ -9,7 +9,7 @@ from numbafix.analysis.containers.order import ordered_use
 from numbafix.analysis.containers.sharing import may_be_same
 from numbafix.analysis.cpu import native_nodes
 from numbafix.analysis.effects import has_effects
-from numbafix.analysis.modules import Module, scope_made_by
+from numbafix.analysis.modules import Module, module_of, scope_made_by
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.consumers import CONSUMERS, consume_in_loop
@@ -89,6 +89,8 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
     if isinstance(holder, ast.Call) and holder.args[:1] == [node]:
         if consumer in CONSUMERS:
             return consume_in_loop(patch, holder, node)
+        if consumer == "builtins.dict" and not holder.keywords and is_pair(node.elt):
+            return as_dict(patch, holder, node)
         patch.title = AS_LIST
         if consumer == "numpy.fromiter" and len(holder.args) + len(holder.keywords) == 2:
             patch.replace(holder.func, patch.names.of("numpy.array", node))
@@ -117,6 +119,22 @@ def rewrite(node: ast.GeneratorExp | ast.ListComp, patch: Patch) -> None:
             patch.title = AS_LIST
             return as_list(patch, node)
     raise Decline("what takes its items may take them later, or only some of them")
+
+
+def is_pair(item: ast.expr) -> bool:
+    return isinstance(item, ast.Tuple) and len(item.elts) == 2
+
+
+def as_dict(patch: Patch, call: ast.Call, node: ast.GeneratorExp | ast.ListComp) -> None:
+    assert isinstance(node.elt, ast.Tuple)
+    key, value = map(patch.item, node.elt.elts)
+    patch.replace(call, f"{{{key}: {value} {clauses_of(node)}}}")
+    patch.title = "Write it as a dict comprehension."
+
+
+def clauses_of(node: ast.GeneratorExp | ast.ListComp) -> str:
+    source = module_of(node).source
+    return source.text[source.span(node.elt)[1] : source.span(node)[1] - 1].strip()
 
 
 def merge_loops(patch: Patch, loop: ast.For, node: ast.GeneratorExp | ast.ListComp) -> None:

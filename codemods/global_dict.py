@@ -129,7 +129,7 @@ def can_rebuild(project: Project, found: PlainGlobal) -> bool:
 
 
 def rebuild_inside(patch: Patch, found: PlainGlobal, mapping: DictOf, usage: Usage) -> None:
-    key, value = entry_types(mapping, found.name, usage)
+    key, value = entry_types(patch, mapping, found.name, usage)
     if key != mapping.key or (value != mapping.value and value != FLOAT):
         raise Decline(f"the entries of `{found.name}` differ in type")
     patch.title = f"Rebuild `{found.name}` inside the function, from a tuple of its items."

@@ -4,10 +4,11 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.containers.displays import first_items
-from numbafix.analysis.containers.usage import usage_of
+from numbafix.analysis.containers.usage import Usage, usage_of
 from numbafix.analysis.cpu import cpu_nodes
-from numbafix.analysis.integers import is_small
-from numbafix.analysis.modules import Module, module_of
+from numbafix.analysis.flow import reaching
+from numbafix.analysis.integers import constant_integer, is_small
+from numbafix.analysis.modules import Module, function_of, module_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import has_fractions, nesting, part_at
 from numbafix.analysis.types.stores import stores_after
@@ -16,7 +17,7 @@ from numbafix.rewrite.containers.local_dicts import as_float
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
-from numbafix.values import INT
+from numbafix.values import INT, ListOf
 
 EXAMPLE = Example(
     """
@@ -58,8 +59,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         if not isinstance(target, ast.Name) or not (seeds or isinstance(statement.value, ast.List)):
             continue
         if narrow := narrow_in_heap(project, target, seeds):
-            message = f"`{target.id}` starts with an integer, and `heapq` cannot put a float there."
-            yield Problem(narrow[0], message, "Start it with a float.", partial(to_floats, narrow))
+            message = f"`heapq` cannot put both this integer and floats in `{target.id}`."
+            yield Problem(narrow[0], message, "Make it a float.", partial(to_floats, narrow))
         if not seeds or any(project.type_of(seed) != INT for seed in seeds):
             continue
         stores = stores_after(project.calls, target)
@@ -86,7 +87,8 @@ def narrow_in_heap(project: Project, target: ast.Name, seeds: list[ast.expr]) ->
     kinds = [project.type_of(value) for value in pushed if value]
     return [
         part
-        for seed in seeds or filter(None, pushed[:1])
+        for seed in [*seeds, *filter(None, pushed)]
+        if seed in seeds or isinstance(seed, ast.Tuple) or (not seeds and seed is pushed[0])
         for position, part in enumerate(getattr(seed, "elts", [seed]))
         if project.type_of(part) == INT
         and any(has_fractions(k if part is seed else part_at(k, position)) for k in kinds)
@@ -100,9 +102,10 @@ def to_floats(numbers: list[ast.expr], patch: Patch) -> None:
 
 def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:
     levels = nesting(patch.project.type_of(target))[0]
-    if index := usage_of(patch.project, [target], levels).index_use():
+    starts = [target, *meeting(patch.project, usage_of(patch.project, [target], levels))]
+    if index := usage_of(patch.project, starts, levels).index_use():
         raise Decline("the list also holds integers that are needed as such", index)
-    slots: dict[object, bool] = {}
+    slots: dict[int | None, bool] = dict.fromkeys(range(len(seeds)) if seeds[1:] else (), False)
     for store in stores_after(patch.project.calls, target):
         update = tree.parent(store.node)
         value = store.value or store.node
@@ -112,8 +115,31 @@ def widen(target: ast.Name, seeds: list[ast.expr], patch: Patch) -> None:
         if value is not store.node and isinstance(value, ast.expr):
             if patch.project.type_of(value) == INT and not is_small(patch.project, value):
                 patch.replace(value, as_float(patch, value))
-        slots[tree.literal(store.key)] = slots.get(tree.literal(store.key), False) or fractional
-    if ... not in slots and not all(slots.values()):
+        slot = constant_integer(patch.project, store.key) if not store.depth else None
+        slot = slot % len(seeds) if slot and seeds[1:] else slot
+        slots[slot] = slots.get(slot, False) or fractional
+    if None not in slots and not all(slots.values()):
         raise Decline("some of its places hold counts, which would turn into floats")
-    for seed in seeds:
-        patch.replace(seed, as_float(patch, seed))
+    for other in starts[1:]:
+        if not (more := first_items(other)):
+            raise Decline("it meets another list of integers", other)
+        seeds = [*seeds, *more]
+    to_floats(list(dict.fromkeys(seeds)), patch)
+
+
+def meeting(project: Project, usage: Usage) -> list[ast.expr]:
+    """The other lists of integers that share a variable or a result with this one."""
+    found: list[ast.AST | None] = []
+    for use in (use for use in usage.uses if not use.depth):
+        if isinstance(use.holder, ast.Return) and (function := function_of(use.node)):
+            found += (each.value for each in function.own(ast.Return))
+        places = [use.node, *tree.assigned_targets(use.node)]
+        for name in (getattr(place, "value", place) for place in places):
+            found += map(tree.assigned_value, reaching(name) if isinstance(name, ast.Name) else ())
+    made = (other for other in dict.fromkeys(found) if isinstance(other, ast.expr))
+    return [m for m in made if not isinstance(m, ast.Name) and holds_integers(project, m)]
+
+
+def holds_integers(project: Project, made: ast.expr) -> bool:
+    kind = project.type_of(made)
+    return isinstance(kind, ListOf) and nesting(kind)[1] == INT

@@ -11,7 +11,7 @@ from numbafix.analysis.types.algebra import has_fractions, is_integer
 from numbafix.analysis.types.declared import dtype_named, numba_type
 from numbafix.model import Severity
 from numbafix.rewrite.checks import check_not_wider
-from numbafix.rewrite.containers import type_names
+from numbafix.rewrite.containers.type_names import field_type
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, inserting
 from numbafix.rule import Example, Problem, Stage, rule
@@ -20,8 +20,6 @@ from numbafix.values import (
     STR,
     UNKNOWN,
     Array,
-    DictOf,
-    ListOf,
     Scalar,
     Type,
     join_all,
@@ -152,26 +150,8 @@ def differs(declared: Type, held: Type) -> bool:
     return any(type(kind) is not type(declared) for kind in kinds) or NONE in options(held)
 
 
-def spelled(patch: Patch, held: Type, at: ast.AST) -> str:
-    kind = join_all(each for each in options(held) if each != NONE)
-    if isinstance(kind, DictOf):
-        parts = ", ".join(spelled(patch, part, at) for part in (kind.key, kind.value))
-        text = f"{patch.names.of('numba.types.DictType', at)}({parts})"
-    elif isinstance(kind, ListOf) and not kind.typed:
-        text = f"{patch.names.of('numba.types.List', at)}({spelled(patch, kind.item, at)})"
-    elif stored := type_names.storable(
-        Array(kind.dtype, kind.ndim) if isinstance(kind, Array) else kind
-    ):
-        text = type_names.numba_type(patch, stored, at)
-    else:
-        raise Decline(f"no one type of Numba's holds {held}")
-    return (
-        f"{patch.names.of('numba.types.Optional', at)}({text})" if NONE in options(held) else text
-    )
-
-
 def declare(node: ast.expr, kind: Type, patch: Patch) -> None:
-    patch.replace(node, spelled(patch, kind, node))
+    patch.replace(node, field_type(patch, kind, node))
 
 
 def omit(spec: ast.expr, kind: ast.expr, patch: Patch) -> None:
@@ -199,7 +179,7 @@ def add(
 ) -> None:
     check_not_wider(patch, values)
     at = spec or decorator
-    pairs = {f'"{name}"': spelled(patch, kind, at) for name, kind in fields.items()}
+    pairs = {f'"{name}"': field_type(patch, kind, at) for name, kind in fields.items()}
     listed = [f"({name}, {kind})" for name, kind in pairs.items()]
     match spec:
         case None:

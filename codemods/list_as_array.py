@@ -7,6 +7,7 @@ from numbafix.analysis.containers.displays import may_be_list
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import numpy_calls
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import nesting
 from numbafix.facts import TAKES_ONLY_ARRAYS
 from numbafix.model import Severity
 from numbafix.rewrite.expressions import call_numpy
@@ -66,7 +67,8 @@ def is_own_list(project: Project, node: ast.expr) -> bool:
 
 
 def rewrite(operand: ast.expr, patch: Patch) -> None:
-    typed = any(
-        getattr(option, "typed", False) for option in options(patch.project.type_of(operand))
-    )
-    call_numpy(patch, operand, "asarray" if typed else "array")
+    kind = patch.project.type_of(operand)
+    typed = any(getattr(option, "typed", False) for option in options(kind))
+    # Numba may put the array in the place of a list that `np.array` is given, whoever else uses it.
+    is_shared = isinstance(operand, ast.Name) and nesting(kind)[0] == 1
+    call_numpy(patch, operand, "asarray" if typed or is_shared else "array")

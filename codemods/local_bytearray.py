@@ -70,6 +70,8 @@ def rewrite(call: ast.Call, patch: Patch) -> None:
     project, conversions = patch.project, []
     for use in usage_of(project, [call], 1).uses:
         if isinstance(use.holder, ast.Call) and project.called(use.holder) == "builtins.bytes":
+            if isinstance(tree.parent(use.holder), ast.Compare):
+                raise Decline("compiled code cannot compare `bytes`", use.holder)
             conversions.append(use.holder)
         elif use.does not in LIKE_A_LIST:
             raise Decline("it is used as more than a list of numbers", use.node)

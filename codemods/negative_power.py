@@ -35,9 +35,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     Python gives a float, so the base is made one. Where the exponent is a negated variable, and so
     may be positive, or a variable that a caller gives a negative number, it is a warning.
     """
-    for power in cpu_nodes(project, module, ast.BinOp):
-        match power:
-            case ast.BinOp(base, ast.Pow(), ast.UnaryOp(ast.USub()) as exponent):
+    for power, base, exponent in powers(project, module):
+        match exponent:
+            case ast.UnaryOp(ast.USub()):
                 are_integers = all(is_integer(project.type_of(part)) for part in (base, exponent))
                 if are_integers and tree.literal(base) not in (1, -1) and not is_tested(exponent):
                     yield Problem(
@@ -47,7 +47,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                         partial(rewrite, base, exponent),
                         Severity.WARNING if tree.literal(exponent) is ... else None,
                     )
-            case ast.BinOp(base, ast.Pow(), exponent) if tree.literal(exponent) is ...:
+            case _ if isinstance(power, ast.BinOp) and tree.literal(exponent) is ...:
                 if is_scale(project, power) and (given := negative_source(project, exponent)):
                     yield Problem(
                         power,
@@ -59,14 +59,26 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                     )
 
 
+def powers(project: Project, module: Module) -> Iterator[tuple[ast.expr, ast.expr, ast.expr]]:
+    """Each with its base and its exponent."""
+    for node in cpu_nodes(project, module, ast.BinOp):
+        if isinstance(node.op, ast.Pow):
+            yield node, node.left, node.right
+    for call in cpu_nodes(project, module, ast.Call) if "pow" in module.words else ():
+        if len(call.args) == 2 and project.called(call) == "builtins.pow":
+            yield call, call.args[0], call.args[1]
+
+
 def is_scale(project: Project, power: ast.BinOp) -> bool:
-    """Whether it is a power of integers that at once meets a float."""
+    """Whether it is a power of integers that at once meets a float, or a division."""
     holder = tree.parent(power)
     if not isinstance(holder, ast.BinOp) or tree.literal(power.left) in (1, -1):
         return False
     other = holder.left if power is holder.right else holder.right
     are_integers = all(is_integer(project.type_of(part)) for part in (power.left, power.right))
-    return are_integers and is_fractional(project.type_of(other))
+    return are_integers and (
+        isinstance(holder.op, ast.Div) or is_fractional(project.type_of(other))
+    )
 
 
 def negative_source(project: Project, exponent: ast.expr) -> ast.AST | None:

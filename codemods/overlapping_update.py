@@ -68,7 +68,7 @@ def lags_behind(target: ast.expr, view: ast.Subscript | ast.Attribute) -> bool:
             if ast.unparse(source) == "::-1":
                 return ast.unparse(into) == ":"
             is_shifted = into.lower and not into.upper and not into.step and not source.step
-            ends_early = isinstance(source.upper, ast.UnaryOp | ast.BinOp)
+            ends_early = isinstance(getattr(source.upper, "op", None), ast.USub | ast.Sub)
             if into.lower and source.upper and tree.same(into.lower, source.upper):
                 return False  # One starts where the other ends.
             return bool(is_shifted and ends_early and not source.lower)

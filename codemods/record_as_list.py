@@ -7,6 +7,7 @@ from numbafix.analysis.certainty import did_compile, did_run, is_typed
 from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.flow import sole_value
+from numbafix.analysis.integers import constant_integer
 from numbafix.analysis.modules import Function, Module, function_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import has_fractions, is_known, number_dtype
@@ -97,18 +98,50 @@ def rewrite(display: ast.List, patch: Patch) -> None:
     function, collection = function_of(display), collection_of(display)
     assert function
     is_returned = collection is None or leaves_only_as_result(patch.project, function, collection)
+    records = []
     for other in function.own(ast.List):
         is_record = other.elts[1:] and is_kept(other) and is_mixed(patch.project, other)
         if is_record or loses_integers(patch.project, other):
             if other is display or is_returned:  # There can be only one wrapper.
                 if other is not display and (more := collection_of(other)):
                     leaves_only_as_result(patch.project, function, more)
-                as_tuple(patch, other)
+                records.append(other)
+    records += [r for r in companions(patch.project, display) if r not in records]
+    require_alike(patch.project, display)
+    for record in records:
+        as_tuple(patch, record)
     if is_returned:
         seen = patch.project.seen(function)
         result = seen.result if seen else patch.project.types.result(function)
         wrap_for_python(patch, function, partial(returning_lists, patch, function, result))
         patch.title = "Make it a tuple, and a list again for Python."
+
+
+def companions(project: Project, display: ast.List) -> Iterator[ast.List]:
+    """The lists that are written out to go where this one does, or to be looked for there."""
+    function, collection = function_of(display), collection_of(display)
+    found: list[ast.AST | None] = []
+    if collection is None:
+        found += (each.value for each in (function.own(ast.Return) if function else ()))
+    elif isinstance(collection, ast.Name):
+        made = sole_value(collection) or collection
+        found += getattr(made, "elts", ())
+        for use in usage_of(project, [made], 1).uses:
+            call = tree.call_of(use.holder)
+            found += [tree.assigned_value(use.holder), *(call.args if call else ())]
+            found += [use.holder.left] if isinstance(use.holder, ast.Compare) else []
+    yield from (other for other in found if isinstance(other, ast.List))
+
+
+def require_alike(project: Project, display: ast.List) -> None:
+    """Tuples that meet have one length, and an integer beside a float would become one."""
+    for other in companions(project, display):
+        pairs = zip(display.elts, other.elts, strict=False)
+        kinds = ([project.type_of(item) for item in pair] for pair in pairs)
+        if len(other.elts) != len(display.elts):
+            raise Decline("it meets a list of another length", other)
+        if any(INT in pair and any(map(has_fractions, pair)) for pair in kinds):
+            raise Decline("one place holds integers and floats, which would all be floats", other)
 
 
 def leaves_only_as_result(project: Project, function: Function, collection: ast.expr) -> bool:
@@ -121,6 +154,9 @@ def leaves_only_as_result(project: Project, function: Function, collection: ast.
         is_shown = use.does is Does.VALUE and not isinstance(use.holder, ast.BinOp | ast.AugAssign)
         if use.does is Does.ESCAPE or is_shown or (use.depth and use.does not in ONLY_READ):
             raise Decline("it is needed as a list", use.node)
+        index = getattr(use.holder, "slice", None) if use.depth else None
+        if index and constant_integer(project, index) is None:
+            raise Decline("a variable picks the place in it, which a mixed tuple forbids", index)
     return bool(usage.doing(Does.RETURN))
 
 

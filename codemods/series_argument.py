@@ -98,7 +98,9 @@ def is_series(kind: object) -> bool:
 def rewrite(function: Function, parameter: ast.arg, patch: Patch) -> None:
     project, reads = patch.project, reads_of(parameter)
     for read in reads:
-        if not is_alike(project, read):
+        if loop := loop_over_items(read):
+            without_labels(patch, loop, read)
+        elif not is_alike(project, read):
             skip_nan(patch, function, parameter, read)
     handed = project.calls.escapes(function)
     if handed and all(is_applied(function, use) for use in handed):
@@ -124,14 +126,38 @@ def converter(patch: Patch, parameter: ast.arg, at: ast.expr) -> str:
         isinstance(holder, ast.For | ast.comprehension) or patch.project.called(holder) in ITERATING
         for holder in holders
     )
-    if any(isinstance(holder, ast.Subscript) for holder in holders):
+    pairs = list(filter(None, map(loop_over_items, reads_of(parameter))))
+    loops = loops or bool(pairs)
+    if any(isinstance(holder, ast.Subscript) for holder in holders) or any(map(uses_label, pairs)):
         patch.rely_on(f"the labels of `{parameter.arg}` are its positions", Basis.CHECKED)
         if loops:
             patch.rely_on(f"the numbers in `{parameter.arg}` have 64 bits", Basis.TESTABLE)
         return patch.names.helper("_values_by_position", BY_POSITION, at)
     if loops:
-        return patch.names.helper("_looped_values", AS_ITERATED, at)
+        helper = patch.names.helper("_looped_values", AS_ITERATED, at)
+        patch.copied.append(patch.names.source_of(helper))  # No run need take both its paths.
+        return helper
     return patch.names.of("numpy.array", at)
+
+
+def loop_over_items(read: ast.Name) -> ast.For | ast.comprehension | None:
+    """As in `for label, value in series.items()`."""
+    call = tree.call_of(tree.parent(read))
+    match tree.parent(call) if call and tree.last_name(call.func) == "items" else None:
+        case ast.For(ast.Tuple([_, _])) | ast.comprehension(ast.Tuple([_, _])) as loop:
+            return loop
+    return None
+
+
+def uses_label(loop: ast.For | ast.comprehension) -> bool:
+    assert isinstance(loop.target, ast.Tuple)
+    return any(map(reads_of, ast.walk(loop.target.elts[0])))
+
+
+def without_labels(patch: Patch, loop: ast.For | ast.comprehension, read: ast.Name) -> None:
+    if uses_label(loop):
+        patch.rely_on(f"the labels of `{read.id}` are integers", Basis.TESTABLE)
+    patch.replace(loop.iter, f"{patch.names.of('builtins.enumerate', read)}({read.id})")
 
 
 def is_applied(function: Function, use: ast.expr) -> bool:

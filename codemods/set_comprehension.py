@@ -51,5 +51,5 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 def rewrite(node: ast.SetComp, patch: Patch) -> None:
     if use := ordered_use(patch.project, node):
         raise Decline("compiled code would go through the set in another order", use)
-    require_fitting_keys(usage_of(patch.project, [node], 1), patch.project.type_of(node.elt))
+    require_fitting_keys(patch, usage_of(patch.project, [node], 1), patch.project.type_of(node.elt))
     as_list(patch, node, f"{patch.names.of('builtins.set', node)}(", ")")

@@ -12,6 +12,7 @@ from numbafix.analysis.raising import caught_by, is_caught, raises
 from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
+from numbafix.rewrite.prechecks import check_beforehand
 from numbafix.rule import Example, Problem, rule
 
 EXAMPLE = Example(
@@ -46,9 +47,10 @@ EXAMPLE = Example(
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """An `except` clause names a class other than `Exception`, or binds the exception.
 
-    Compiled code cannot tell exceptions apart. The clause becomes `except Exception` where the
-    block can raise nothing else, and raises alike compiled and as plain Python. Indexing and
-    `math.sqrt` do not raise when compiled, so a handler for their errors is declined.
+    Compiled code cannot tell exceptions apart. A handler for a missing key, index or item, or for
+    the domain of `math.sqrt` or `math.log`, becomes a test beforehand. Another clause becomes
+    `except Exception` where the block can raise nothing else, and raises alike compiled and as
+    plain Python.
     """
     for handler in typed_nodes(project, module, ast.ExceptHandler):
         if handler.type and (
@@ -68,6 +70,13 @@ def rewrite(handler: ast.ExceptHandler, caught: ast.expr, patch: Patch) -> None:
         raise Decline("its handlers treat different exceptions differently")
     if reads_of(handler) or any(r.exc is None for r in tree.find(handler, ast.Raise)):
         raise Decline("the handler uses the exception, or raises it again")
+    if not is_caught("Exception", caught_by(handler)):
+        try:
+            check_beforehand(patch, block)
+            patch.title = "Test for the condition beforehand."
+            return
+        except Decline:
+            patch.discard()
     require_same_cases(patch, block, caught_by(handler))
     patch.title = "Write `except Exception:`."
     source = module_of(handler).source

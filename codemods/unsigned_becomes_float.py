@@ -5,6 +5,7 @@ from functools import partial
 from numbafix.analysis import tree
 from numbafix.analysis.blockers import blocked
 from numbafix.analysis.cpu import cpu_nodes
+from numbafix.analysis.flow import reaching, reads_of
 from numbafix.analysis.modules import Module, function_of, variable_of
 from numbafix.analysis.project import Project
 from numbafix.model import Basis, Severity
@@ -44,6 +45,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     for node in cpu_nodes(project, module, ast.BinOp):
         if isinstance(node.op, OPERATORS):
             yield from problems(project, [node.left, node.right], (Array,))
+    for update in cpu_nodes(project, module, ast.AugAssign):
+        if isinstance(update.op, OPERATORS) and isinstance(update.target, ast.Name):
+            yield from problems(project, [update.target, update.value], (Array,))
     for call in cpu_nodes(project, module, ast.Call):
         if len(call.args) == 2 and project.called(call) in UFUNCS:
             kinds = (Array, Scalar) if project.target.numpy >= (2,) else (Array,)
@@ -88,6 +92,11 @@ def problems(
 def rewrite(number: ast.expr, other: ast.expr, patch: Patch) -> None:
     basis = Basis.SHOWN if patch.project.is_proven(other) else Basis.TESTABLE
     patch.rely_on(f"`{ast.unparse(other)}` is always of `uint64`", basis)
+    for target in tree.assigned_targets(tree.parent(number)):
+        for binding in (b for read in reads_of(target) for b in reaching(read)):
+            kind = patch.project.type_of(binding)
+            if isinstance(kind, Array) and kind.dtype != "uint64":
+                raise Decline("its variable is also given another dtype", binding)
     while isinstance(number, ast.UnaryOp) and isinstance(number.op, ast.Invert):
         number = number.operand  # NumPy makes no `uint64` of a negative integer.
     if any(isinstance(part, ast.Invert | ast.USub) for part in ast.walk(number)):

@@ -3,23 +3,29 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
-from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.containers.dicts import (
     empty_rows,
     holds_plain_lists,
     is_read_before_typed,
     outgrows_integers,
 )
-from numbafix.analysis.containers.usage import usage_of
-from numbafix.analysis.modules import Module
+from numbafix.analysis.containers.usage import Does, usage_of
+from numbafix.analysis.cpu import cpu_nodes
+from numbafix.analysis.modules import Module, function_of
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import item_of
 from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
+from numbafix.observations import Place
+from numbafix.rewrite.containers.casts import require_fitting_keys
 from numbafix.rewrite.containers.local_dicts import fit_values, known_types
+from numbafix.rewrite.containers.type_names import storable_value
 from numbafix.rewrite.containers.typed_dicts import check_entries, empty_dict
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
+from numbafix.values import DictOf, ListOf
 
 EXAMPLE = Example(
     """
@@ -50,6 +56,7 @@ EXAMPLE = Example(
 )
 
 EMPTY = ("builtins.dict", "numba.typed.Dict")
+REMEDY = "Make it with `numba.typed.Dict.empty(key_type, value_type)`."
 
 
 @rule("untyped-dict", "dicts", Severity.ERROR, [EXAMPLE])
@@ -60,13 +67,43 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     if the first value is an integer and a later one a float, or if the values are plain lists or
     empty dicts. The dict is given its types outright, and its lists become typed lists.
     """
-    for node in [*typed_nodes(project, module, ast.Dict), *typed_nodes(project, module, ast.Call)]:
+    for node in [*cpu_nodes(project, module, ast.Dict), *cpu_nodes(project, module, ast.Call)]:
         empty = project.called(node) in EMPTY and len(list(ast.iter_child_nodes(node))) == 1
-        targets = tree.assigned_targets(node) if empty or isinstance(node, ast.Dict) else []
-        if len(targets) == 1 and isinstance(targets[0], ast.Name):
-            if cause := failure(project, node, targets[0]):
-                remedy = "Make it with `numba.typed.Dict.empty(key_type, value_type)`."
-                yield Problem(node, cause, remedy, partial(fix, node, targets[0]))
+        if not (empty or isinstance(node, ast.Dict)) or not is_compiled_for_sure(project, node):
+            continue
+        match tree.assigned_targets(node), collection_of(node):
+            case [ast.Name() as target], _ if cause := failure(project, node, target):
+                yield Problem(node, cause, REMEDY, partial(fix, node, target))
+            case _, ast.expr() as rows if not getattr(node, "keys", None):
+                message = "Numba cannot tell what the empty dicts in this list will hold."
+                yield Problem(node, message, REMEDY, partial(type_rows, node, rows))
+
+
+def is_compiled_for_sure(project: Project, node: ast.expr) -> bool:
+    """Also under a test that Numba may prune, if a run took that branch and was then refused."""
+    function = function_of(node)
+    seen = project.seen(function) if function and project.diagnoses(function) else None
+    return is_typed(project, node) or bool(seen and Place.of(node) in seen.expressions)
+
+
+def collection_of(row: ast.expr) -> ast.expr | None:
+    """The list in `[{} for _ in nodes]`, under its name."""
+    rows = tree.parent(row)
+    names = tree.assigned_targets(rows) if isinstance(rows, ast.ListComp) else []
+    return names[0] if len(names) == 1 and isinstance(names[0], ast.Name) else None
+
+
+def type_rows(row: ast.expr, rows: ast.expr, patch: Patch) -> None:
+    kind = storable_value(item_of(patch.project.type_of(rows)))
+    if not isinstance(kind, DictOf) or isinstance(kind.value, ListOf):
+        raise Decline("the types of their keys and values are not known; --run would show them")
+    usage = usage_of(patch.project, [rows], 2)
+    if usage.doing(Does.RETURN):
+        raise Decline("its dicts are returned, and would be typed ones")
+    usage.uses = [use for use in usage.uses if use.depth]
+    check_entries(patch, usage, kind.key, kind.value)
+    require_fitting_keys(patch, usage, kind.key)
+    patch.replace(row, empty_dict(patch, kind.key, kind.value, "row", row))
 
 
 def failure(project: Project, node: ast.expr, target: ast.Name) -> str | None:

@@ -65,7 +65,7 @@ def own_raises(project: Project, node: ast.AST) -> Iterator[Raise]:
         case ast.Subscript(value=container) if getattr(container, "attr", "") != "shape":
             if not any(isinstance(o, DictOf) for o in options(project.type_of(container))):
                 yield Raise(node, "IndexError", only_in_python=True)
-            elif isinstance(node.ctx, ast.Load):
+            elif not tree.is_target(node) or isinstance(tree.parent(node), ast.AugAssign):
                 yield Raise(node, "KeyError")
         case ast.Call() if not isinstance(tree.parent(node), ast.Raise):
             yield from () if project.calls.targets(node) else _of_library(project, node)

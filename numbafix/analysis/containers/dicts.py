@@ -1,23 +1,30 @@
 """What a dict is sure to hold, and how Numba types one that compiled code makes."""
 
 import ast
+from dataclasses import replace
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import was_rejected
 from numbafix.analysis.containers.sharing import sources
 from numbafix.analysis.containers.usage import usage_of
-from numbafix.analysis.flow import expression_of, reads_of
+from numbafix.analysis.flow import expression_of, reaching, reads_of
 from numbafix.analysis.modules import function_of
 from numbafix.analysis.project import Project
 from numbafix.analysis.types.algebra import has_fractions, is_known
 from numbafix.analysis.types.stores import stores_after
-from numbafix.values import BOOL, FLOAT, INT, UNKNOWN, DictOf, ListOf, options
+from numbafix.values import BOOL, FLOAT, INT, UNKNOWN, DictOf, ListOf, join, options
 
 
 def final_type(project: Project, made: ast.expr) -> DictOf | None:
     """The dict's type once all that is later stored in it is counted."""
     targets = [t for t in tree.assigned_targets(made) if isinstance(t, ast.Name)]
+    meeting = [b for target in targets[:1] for read in reads_of(target) for b in reaching(read)]
+    given = [k for b in meeting if isinstance(b, ast.arg) for k in options(project.type_of(b))]
     found = project.type_of(targets[0] if targets else made)
+    if isinstance(found, DictOf):  # as in `if memo is None: memo = {}`
+        found = join(
+            found, *(replace(k, typed=found.typed) for k in given if isinstance(k, DictOf))
+        )
     return found if isinstance(found, DictOf) else None
 
 

@@ -13,10 +13,10 @@ _LISTING = ("builtins.list", "builtins.enumerate", "builtins.zip")
 def ordered_use(project: Project, made: ast.expr) -> ast.AST | None:
     """A use of this set whose result shows the order of the items."""
     holders = map(tree.parent, uses_of(made))
-    return next((holder for holder in holders if _keeps_order(project, holder)), None)
+    return next((holder for holder in holders if keeps_order(project, holder)), None)
 
 
-def _keeps_order(project: Project, holder: ast.AST) -> bool:
+def keeps_order(project: Project, holder: ast.AST) -> bool:
     match holder:
         case ast.For():
             return any(_shows_order(node, holder) for node in ast.walk(holder))

@@ -36,8 +36,14 @@ def _has_dicts(project: Project) -> bool:
 
 @remembered
 def _makes_dict(project: Project, function: Function) -> bool:
-    called = map(project.called, function.all(ast.Call))
-    return any(function.all(ast.Dict, ast.DictComp)) or any(name in _MAKERS for name in called)
+    """Or an object of a plain class, whose fields become typed containers."""
+    calls = list(function.all(ast.Call))
+    classes = (o for call in calls for o in project.names.origins(call.func))
+    return (
+        any(function.all(ast.Dict, ast.DictComp))
+        or any(project.called(call) in _MAKERS for call in calls)
+        or any(isinstance(cls, ast.ClassDef) and not cls.decorator_list for cls in classes)
+    )
 
 
 def was_written_for_dicts(project: Project, function: Function) -> bool:

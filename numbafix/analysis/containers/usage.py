@@ -437,12 +437,13 @@ def _by_owner(
     return found
 
 
-def mentions_of(project: Project, binding: ast.Name) -> Iterator[ast.Name | ast.Attribute]:
+def mentions_of(
+    project: Project, binding: ast.Name | ast.ClassDef
+) -> Iterator[ast.Name | ast.Attribute]:
     """The names that may mean this binding, in its own module and in those that import it."""
+    name = binding.id if isinstance(binding, ast.Name) else binding.name
     for module in project.graph.dependents(module_of(binding)):
-        yield from (
-            n for n in _spellings(module, binding.id) if binding in project.names.origins(n)
-        )
+        yield from (n for n in _spellings(module, name) if binding in project.names.origins(n))
 
 
 def _spellings(module: Module, name: str) -> Iterator[ast.Name | ast.Attribute]:

@@ -127,6 +127,25 @@ def combinations(iterable: Items, r: Literal[2, 3, 4], *, step: int) -> Any:
                             yield pool[i], pool[j], pool[k], pool[m]
 
 
+@replaces("itertools.combinations", presets={"step": "1"})
+@replaces("itertools.combinations_with_replacement", presets={"step": "0"})
+def combinations_as_lists(iterable: Items, r: Count, *, step: int) -> Any:
+    if r < 0:
+        raise ValueError("r must be non-negative")
+    pool = list(iterable)
+    picks = [step * place for place in range(r)]
+    place = 0 if r == 0 or picks[-1] < len(pool) else -1
+    while place >= 0:
+        yield [pool[pick] for pick in picks]
+        place = r - 1
+        while place >= 0 and picks[place] == len(pool) - 1 - step * (r - 1 - place):
+            place -= 1
+        if place >= 0:
+            picks[place] += 1
+            for later in range(place + 1, r):
+                picks[later] = picks[later - 1] + step
+
+
 @replaces("itertools.permutations")
 def permutations(iterable: Items, r: Literal[2, 3]) -> Any:
     pool = list(iterable)
@@ -139,6 +158,29 @@ def permutations(iterable: Items, r: Literal[2, 3]) -> Any:
                 for k in range(len(pool)):
                     if i != j and j != k and i != k:
                         yield pool[i], pool[j], pool[k]
+
+
+@replaces("itertools.permutations")
+def permutations_as_lists(iterable: Items, r: Count = None) -> Any:
+    pool = list(iterable)
+    size = len(pool) if r is None else r
+    if size < 0:
+        raise ValueError("r must be non-negative")
+    order = list(range(len(pool)))
+    pivot = 0 if size <= len(pool) else -1
+    while pivot >= 0:
+        yield [pool[pick] for pick in order[:size]]
+        # With its unused end reversed, the next ordering of all differs in the part that is used.
+        order[size:] = order[size:][::-1]
+        pivot = len(order) - 2
+        while pivot >= 0 and order[pivot] > order[pivot + 1]:
+            pivot -= 1
+        if pivot >= 0:
+            larger = len(order) - 1
+            while order[larger] < order[pivot]:
+                larger -= 1
+            order[pivot], order[larger] = order[larger], order[pivot]
+            order[pivot + 1 :] = order[pivot + 1 :][::-1]
 
 
 @replaces("itertools.product", signature="*iterables, repeat=1")
@@ -165,6 +207,23 @@ def power(iterable: Items, /, repeat: Literal[2, 3]) -> Any:
             else:
                 for k in range(len(pool)):
                     yield pool[i], pool[j], pool[k]
+
+
+@replaces("itertools.product")
+def power_as_lists(iterable: Items, /, repeat: Count) -> Any:
+    if repeat < 0:
+        raise ValueError("repeat argument cannot be negative")
+    pool = list(iterable)
+    picks = [0] * repeat
+    place = 0 if repeat == 0 or len(pool) > 0 else -1
+    while place >= 0:
+        yield [pool[pick] for pick in picks]
+        place = repeat - 1
+        while place >= 0 and picks[place] == len(pool) - 1:
+            picks[place] = 0
+            place -= 1
+        if place >= 0:
+            picks[place] += 1
 
 
 @replaces("itertools.pairwise")

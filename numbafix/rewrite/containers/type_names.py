@@ -10,6 +10,7 @@ from numbafix.values import (
     COMPLEX,
     FLOAT,
     INT,
+    NONE,
     STR,
     Array,
     DictOf,
@@ -17,6 +18,7 @@ from numbafix.values import (
     Scalar,
     TupleOf,
     Type,
+    join_all,
     options,
 )
 
@@ -90,6 +92,23 @@ def kernel_type(patch: Patch, value: Type, wanted: str, at: ast.AST) -> str:
     if isinstance(value, Scalar):
         return spelled
     return patch.names.define(f"_{wanted.strip('_').upper()}", f"__NAME__ = {spelled}", at)
+
+
+def field_type(patch: Patch, held: Type, at: ast.AST) -> str:
+    """The same for the spec of a `jitclass`, where plain lists and None have types too."""
+    kind = join_all(each for each in options(held) if each != NONE)
+    if isinstance(kind, DictOf):
+        parts = ", ".join(field_type(patch, part, at) for part in (kind.key, kind.value))
+        text = f"{patch.names.of('numba.types.DictType', at)}({parts})"
+    elif isinstance(kind, ListOf) and not kind.typed:
+        text = f"{patch.names.of('numba.types.List', at)}({field_type(patch, kind.item, at)})"
+    elif stored := storable(Array(kind.dtype, kind.ndim) if isinstance(kind, Array) else kind):
+        text = numba_type(patch, stored, at)
+    else:
+        raise Decline(f"no one type of Numba's holds {held}")
+    return (
+        f"{patch.names.of('numba.types.Optional', at)}({text})" if NONE in options(held) else text
+    )
 
 
 def numpy_dtype(patch: Patch, dtype: str, at: ast.AST) -> str:

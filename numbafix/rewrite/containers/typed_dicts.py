@@ -38,7 +38,7 @@ _DISPLAYS = (ast.Dict, ast.DictComp, ast.List, ast.ListComp)
 _MAKERS = ("builtins.dict", "builtins.list", "builtins.sorted", "collections.", "numba.", "numpy.")
 
 
-def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
+def entry_types(patch: Patch, mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     """The key and value types of a typed dict that can hold all that this one does."""
     lookups = (use for use in usage.uses if isinstance(use.holder, ast.Subscript))
     if mapping.has_default and (lookup := next(lookups, None)):
@@ -48,7 +48,7 @@ def entry_types(mapping: DictOf, name: str, usage: Usage) -> tuple[Type, Type]:
     key, value = storable(mapping.key), storable_value(mapping.value)
     if key is None or value is None:
         raise Decline(f"`{name}` is a {mapping}, and a typed dict needs one known type for each")
-    require_fitting_keys(usage, key)
+    require_fitting_keys(patch, usage, key)
     kinds = {kind_of(o.dtype) for o in options(mapping.value) if isinstance(o, Scalar)}
     if len(kinds) > 1 and has_fractions(mapping.value) and (index := usage.index_use()):
         raise Decline(
@@ -75,12 +75,12 @@ def dict_converter(
     patch: Patch, mapping: DictOf, name: str, usage: Usage, given: Sequence[ast.expr]
 ) -> Converter:
     """`given` are the dicts to convert; none if they are out of sight."""
-    key, value = entry_types(mapping, name, usage)
+    key, value = entry_types(patch, mapping, name, usage)
     checked = not keeps_values(patch, mapping, name, given)
     if isinstance(value, ListOf):
         value = _row_type(value, name, usage)
     elif isinstance(value, DictOf):
-        _require_fitting_rows(value, name, usage)
+        _require_fitting_rows(patch, value, name, usage)
     _require(usage, (*_SAFE, Does.CONSUME), name)
 
     def convert(plain: str, at: ast.AST) -> str:
@@ -135,7 +135,7 @@ def set_converter(
     if key is None:
         raise Decline(f"what `{name}` holds has no one known type")
     _require(usage, (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS, Does.CONSUME), name)
-    require_fitting_keys(usage, key)
+    require_fitting_keys(patch, usage, key)
     checked = not keeps_values(patch, DictOf(item, BOOL), name, given)
 
     def convert(plain: str, at: ast.AST) -> str:
@@ -175,12 +175,12 @@ def _row_type(value: ListOf, name: str, usage: Usage) -> Array | ListOf:
     return value
 
 
-def _require_fitting_rows(row: DictOf, name: str, usage: Usage) -> None:
+def _require_fitting_rows(patch: Patch, row: DictOf, name: str, usage: Usage) -> None:
     rows = usage_of(usage.project, usage.starts, 2)
     if isinstance(row.value, ListOf) or (row.value != INT and rows.index_use()):
         raise Decline(f"the dicts in `{name}` hold values that no one type stands for")
     rows.uses = [use for use in rows.uses if use.depth]
-    require_fitting_keys(rows, row.key)
+    require_fitting_keys(patch, rows, row.key)
     _require_unchanged(DictOf, name, usage)
 
 

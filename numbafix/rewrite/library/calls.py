@@ -26,7 +26,8 @@ from numbafix.rewrite.fallback import fall_back
 from numbafix.rewrite.library.direct import Direct
 from numbafix.rewrite.library.einsum import einsum_loops
 from numbafix.rewrite.library.interpreter import call_in_interpreter
-from numbafix.rewrite.library.operands import Arguments, Code, Fitting, Operand, bound
+from numbafix.rewrite.library.long_tuples import stand_in_for_tuples, yields_lists
+from numbafix.rewrite.library.operands import RANGE, Arguments, Code, Fitting, Operand, bound
 from numbafix.rewrite.library.planning import Planner
 from numbafix.rewrite.patch import Patch
 from numbafix.support import METHOD
@@ -59,6 +60,8 @@ def replace_call(call: LibraryCall, patch: Patch) -> None:
             require_same_sharing(patch, call.node, subject)
     try:
         _replace_natively(call, patch)
+        if call.name in _EAGER and yields_lists(call.name, call.node):
+            stand_in_for_tuples(patch, call.node)
     except Decline as reason:
         jit = project.jit(function) if function else None
         if function and jit and jit.bare and call.gap is Gap.NAME and not project.seen(function):
@@ -185,7 +188,7 @@ def _adapted(patch: Patch, call: LibraryCall, name: str, operand: Operand) -> Op
     """What NumPy would make of the argument by itself."""
     if not call.name.startswith("numpy.") or name in _NO_ARRAYS:
         return operand
-    if isinstance(operand.type, ListOf | TupleOf) and operand.rank:
+    if operand.type == RANGE or (isinstance(operand.type, ListOf | TupleOf) and operand.rank):
         operand = Fitting(patch, call.node).as_array(operand)
     in_floats = call.name.startswith("numpy.linalg.") and not call.name.endswith("matrix_power")
     if in_floats and isinstance(operand.type, Array) and kind_of(operand.type.dtype) in (0, 1):

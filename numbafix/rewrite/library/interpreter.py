@@ -5,6 +5,7 @@ import ast
 from numbafix.analysis import tree
 from numbafix.analysis.capture import outer_locals
 from numbafix.analysis.certainty import did_run
+from numbafix.analysis.flow import expression_of
 from numbafix.analysis.gpu_calls import is_on_device
 from numbafix.analysis.modules import function_of
 from numbafix.analysis.project import Project
@@ -110,7 +111,8 @@ def _draws(project: Project, node: ast.expr) -> bool:
 def _can_leave(project: Project, name: ast.Name) -> bool:
     is_data = all(isinstance(origin, ast.Name | ast.arg) for origin in project.names.origins(name))
     lists = (kind for kind in options(project.type_of(name)) if isinstance(kind, ListOf))
-    return is_data and all(kind.typed for kind in lists)
+    is_range = project.called(expression_of(name)) == "builtins.range"
+    return is_data and not is_range and all(kind.typed for kind in lists)
 
 
 def _is_hot(project: Project, call: ast.Call, kinds: list[Type]) -> bool:

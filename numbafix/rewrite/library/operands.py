@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from numbafix.analysis import tree
 from numbafix.analysis.effects import has_effects
+from numbafix.analysis.flow import expression_of
 from numbafix.analysis.modules import is_linked
 from numbafix.analysis.types.algebra import item_of
 from numbafix.analysis.types.numpy_types import as_array
@@ -32,7 +33,7 @@ from numbafix.values import (
 )
 
 Code = Callable[[], str]  # Asking for it may add imports and helpers, so a plan waits until chosen.
-_RANGE = Instance("range")
+RANGE = Instance("range")
 _UNSTATED_DEFAULTS = {"keepdims": False, "where": True}
 
 
@@ -46,11 +47,8 @@ class Operand:
 
     @classmethod
     def of(cls, patch: Patch, node: ast.expr, *, by_keyword: bool = False) -> "Operand":
-        kind = (
-            _RANGE
-            if patch.project.called(node) == "builtins.range"
-            else patch.project.type_of(node)
-        )
+        is_range = patch.project.called(expression_of(node)) == "builtins.range"
+        kind = RANGE if is_range else patch.project.type_of(node)
         return cls(kind, lambda: patch.item(node), node, _constant(node), by_keyword)
 
     @classmethod
@@ -164,7 +162,7 @@ def _form(kind: Type) -> tuple[str | None, int | None]:
     """The dtype and the rank that NumPy would give it."""
     if isinstance(kind, Scalar):
         return kind.dtype, 0
-    return ("int64", 1) if kind == _RANGE else as_array(kind)
+    return ("int64", 1) if kind == RANGE else as_array(kind)
 
 
 @dataclass(frozen=True)
@@ -201,7 +199,7 @@ class Fitting:
         if all(isinstance(kind, Array | Scalar) for kind in kinds):
             return operand
         dtype, rank = _form(kinds[0])
-        if kinds == (_RANGE,):
+        if kinds == (RANGE,):
             operand = operand.through(self.patch, self.at, "builtins.list", UNKNOWN)
         maker = (
             "numpy.array" if isinstance(operand.node, ast.List | ast.ListComp) else "numpy.asarray"
@@ -256,7 +254,7 @@ class Fitting:
         elif item := _item_in_dict(self.patch, operand) or _pair_in(self.patch, operand):
             operand = operand.through(self.patch, self.at, "builtins.list", ListOf(item))
         for kind in options(operand.type):
-            if kind in (UNKNOWN, _RANGE) or (kind == STR and domain.item is None):
+            if kind in (UNKNOWN, RANGE) or (kind == STR and domain.item is None):
                 continue
             if not isinstance(kind, ListOf | TupleOf | Array):
                 return None

@@ -63,6 +63,8 @@ def _noting_ties(key: Callable[[Any], Any], found: set[str]) -> Callable[[Any], 
 def _hazard(value: Any, operation: str) -> str | None:
     if operation == "<exponent>":
         return NEGATIVE_POWER if isinstance(value, int | np.integer) and value < 0 else None
+    if operation == "<shift>":  # The processor takes the count modulo 64.
+        return OVERFLOW if isinstance(value, int | np.integer) and value > 63 else None
     if operation == "<base>":  # NumPy's arrays wrap round in silence, and Numba's go by floats.
         is_whole = isinstance(value, np.ndarray) and value.dtype.kind == "i"
         return OVERFLOW if is_whole and np.abs(value).max(initial=0) >= 2**31 else None

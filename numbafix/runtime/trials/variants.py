@@ -32,6 +32,8 @@ class _Watch(ast.NodeTransformer):
         if isinstance(node.op, ast.Pow):
             node.left = self._hooked(node.left, "<base>")
             node.right = self._hooked(node.right, "<exponent>")
+        elif isinstance(node.op, ast.LShift | ast.RShift):
+            node.right = self._hooked(node.right, "<shift>")
         return self._hooked(node, "<power>" if isinstance(node.op, ast.Pow) else "<operator>")
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
