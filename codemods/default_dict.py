@@ -96,7 +96,9 @@ def to_dict(call: ast.Call, patch: Patch) -> None:
     for lookup in sorted(lookups, key=tree.end):
         if lookups[lookup].counts and tree.is_deleted(lookup):
             raise Decline("a `Counter` lets a missing key be deleted, and a dict does not", lookup)
-        if isinstance(lookup.ctx, ast.Load) and not made_ahead(patch, lookup, lookups, usage):
+        if isinstance(lookup.ctx, ast.Load) and not made_ahead(
+            patch, lookup, lookups[lookup], usage
+        ):
             method = "get" if lookups[lookup].counts else "setdefault"
             patch.replace(lookup, read(patch, lookup, method, lookups[lookup].default))
     for lookup, level in lookups.items():
@@ -134,17 +136,15 @@ def is_table(project: Project, node: ast.AST) -> bool:
     return project.called(node) in ("collections.defaultdict", COUNTER)
 
 
-def made_ahead(
-    patch: Patch, lookup: ast.Subscript, lookups: dict[ast.Subscript, Level], usage: Usage
-) -> bool:
+def made_ahead(patch: Patch, lookup: ast.Subscript, level: Level, usage: Usage) -> bool:
     """Add a missing container first, where `setdefault` would make a new one at every lookup."""
-    statement, default = tree.statement_of(lookup), lookups[lookup].default
+    statement, default = tree.statement_of(lookup), level.default
     if default in CONTAINERS and is_own_key(lookup) and not any(u.removes for u in usage.uses):
         return True
     if not usage_of(patch.project, [lookup], 1).writes:
         return False  # Its key may never be missing, and a test for that would be dead code.
     others = (use for use in usage.uses if tree.statement_of(use.node) is statement)
-    sees_keys = any(not use.depth and use.holder not in lookups for use in others)
+    sees_keys = any(not use.depth and not tree.contains(lookup, use.node) for use in others)
     if default not in CONTAINERS or sees_keys:
         return False
     if hoisting_obstacle(patch.project, lookup) or has_effects(patch.project, lookup):

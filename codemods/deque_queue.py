@@ -7,8 +7,11 @@ from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.extensions import extended
 from numbafix.analysis.modules import Module, function_of, variable_of
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import is_known
+from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
 from numbafix.rewrite.containers.casts import widening_list
+from numbafix.rewrite.containers.popping import holds_references, pop_at
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch, inserting
 from numbafix.rule import Example, Problem, Stage, rule
@@ -160,21 +163,40 @@ def keep_within(
     [queue] = map(ast.unparse, tree.assigned_targets(call))
     too_long = f"{patch.names.of('builtins.len', call)}({queue}) > {limit}"
     if call.args and ast.unparse(call.args[0]) != "[]":
-        patch.after(tree.statement_of(call), f"while {too_long}:\n    {queue}.pop(0)")
+        drop = pop_first(patch, tree.assigned_targets(call)[0])
+        patch.after(tree.statement_of(call), f"while {too_long}:\n    {drop}")
     for read, use in uses.items():
         if use in ("append", "appendleft", "extend"):
             statement = tree.statement_of(read)
             if getattr(statement, "value", None) is not tree.call_of(tree.parent(read)):
                 raise Decline("it is added to in the middle of a statement", read)
-            keyword, end = "while" if use == "extend" else "if", "" if use == "appendleft" else "0"
-            patch.after(statement, f"{keyword} {too_long}:\n    {queue}.pop({end})")
+            keyword = "while" if use == "extend" else "if"
+            drop = f"{queue}.pop()" if use == "appendleft" else pop_first(patch, read)
+            patch.after(statement, f"{keyword} {too_long}:\n    {drop}")
 
 
 def change_at_front(patch: Patch, uses: dict[ast.Name, str | None]) -> None:
     # Innermost first: one call may be the argument of another.
     for read in sorted(uses, key=tree.start, reverse=True):
-        method = {"popleft": "pop", "appendleft": "insert"}.get(uses[read] or "")
-        if method and (call := tree.call_of(tree.parent(read))):
-            patch.replace(call.func, f"{read.id}.{method}")
-            patch.edit_arguments(call, inserting(0, ["0"]))
+        if uses[read] in ("popleft", "appendleft") and (call := tree.call_of(tree.parent(read))):
+            if uses[read] == "popleft":
+                patch.replace(call, pop_first(patch, read))
+            else:
+                patch.replace(call.func, f"{read.id}.insert")
+                patch.edit_arguments(call, inserting(0, ["0"]))
             patch.note(f"A change at the front of `{read.id}` now moves all of its items.")
+
+
+def pop_first(patch: Patch, queue: ast.expr) -> str:
+    project, name, variable = patch.project, ast.unparse(queue), variable_of(queue)
+    stores = [
+        s for b in (variable.bindings if variable else ()) for s in stores_after(project.calls, b)
+    ]
+    kinds = [
+        project.types.iterated(store.value) if store.many else project.type_of(store.value)
+        for store in stores
+        if store.value
+    ]
+    if kinds and all(is_known(kind) and not holds_references(kind) for kind in kinds):
+        return f"{name}.pop(0)"
+    return pop_at(patch, name, "0", queue)

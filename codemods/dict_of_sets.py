@@ -13,6 +13,7 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Basis, Severity
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.expressions import clauses_of
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
 
@@ -45,6 +46,7 @@ EXAMPLE = Example(
     """,
 )
 
+EMPTY = ("builtins.dict", "numba.typed.Dict")
 ALIKE = (Does.MEASURE, Does.SEARCH, Does.TEST, Does.PASS)
 OF_THE_WHOLE = (Does.MEASURE, Does.READ, Does.SEARCH, Does.STORE, Does.RESIZE, Does.CONSUME)
 ALGEBRA = ("difference", "intersection", "isdisjoint", "issubset", "issuperset", "union")
@@ -58,7 +60,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     the set. The sets have to stay in compiled code, and their order must not matter.
     """
     for statement in cpu_nodes(project, module, ast.Assign):
-        if isinstance(made := statement.value, ast.Dict | ast.DictComp):
+        made = statement.value
+        if isinstance(made, ast.Dict | ast.DictComp) or project.called(made) in EMPTY:
             sets = [value for value in stored_values(project, made) if is_set(project, value)]
             if sets and is_typed(project, statement):
                 message = "The values of a compiled dict cannot be sets."
@@ -66,7 +69,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 
 def is_set(project: Project, node: ast.expr) -> bool:
-    return isinstance(node, ast.Set) or project.called(node) == "builtins.set"
+    return isinstance(node, ast.Set | ast.SetComp) or project.called(node) == "builtins.set"
 
 
 def rewrite(made: ast.expr, patch: Patch) -> None:
@@ -84,6 +87,8 @@ def as_keys(patch: Patch, value: ast.expr) -> str:
     match value:
         case ast.Set(items):
             return "{" + ", ".join(f"{patch.item(item)}: True" for item in items) + "}"
+        case ast.SetComp(member):
+            return f"{{{patch.item(member)}: True {clauses_of(value)}}}"
         case ast.Call(args=[]) if is_set(patch.project, value):
             return "{}"
         case ast.Call(args=[items]) if is_set(patch.project, value):

@@ -10,26 +10,33 @@ from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
+from numbafix.rewrite.hoisting import hoist
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
-from numbafix.values import DictOf
 
-WHY = "  # Without a later use, Numba drops the store."
-
+KEEP_ALIVE = '''
+@<numba.njit>
+def __NAME__(value):
+    """Numba may drop a store to a value that is not used afterwards. This is such a use."""
+'''
 BEFORE = """
-    import numpy as np
-    from numba import njit
+import numpy as np
+from numba import njit
 
-    @njit
-    def normalise(table):
-        totals = [row.sum() for row in table]
-        for i, row in enumerate(table):
-            row /= totals[i]
-        return table
 
-    print(normalise(np.ones((2, 2))))
-    """
-EXAMPLE = Example(BEFORE, BEFORE.replace("totals[i]", f"totals[i]\n            len(row){WHY}"))
+@njit
+def normalise(table):
+    totals = [row.sum() for row in table]
+    for i, row in enumerate(table):
+        row /= totals[i]
+    return table
+
+
+print(normalise(np.ones((2, 2))))
+"""
+HELPER = KEEP_ALIVE.replace("<numba.njit>", "njit").replace("__NAME__", "_keep_alive")
+AFTER = BEFORE.replace("\n@njit", HELPER + "\n\n@njit")
+EXAMPLE = Example(BEFORE, AFTER.replace("totals[i]", "totals[i]\n        _keep_alive(row)"))
 
 
 @rule("dropped-store", "python", Severity.WARNING, [EXAMPLE], stage=Stage.RESULTS)
@@ -56,27 +63,16 @@ def keep_alive(target: ast.expr, holder: ast.expr, patch: Patch) -> None:
     if not isinstance(statement, ast.Assign | ast.AugAssign):
         raise Decline("the store is not a statement of its own")
     name = holder.id if isinstance(holder, ast.Name) else named(patch, holder, statement)
-    if is_sized(patch.project, holder):
-        use = f"{patch.names.of('builtins.len', target)}({name})"
-    else:
-        use = f"assert {name} is not None"
     patch.claim(statement)
-    patch.after(statement, use + WHY)
+    patch.after(statement, f"{patch.names.helper('_keep_alive', KEEP_ALIVE, target)}({name})")
 
 
 def named(patch: Patch, holder: ast.expr, statement: ast.Assign | ast.AugAssign) -> str:
     effects = (has_effects(patch.project, part) for part in (statement.value, holder))
     is_later = isinstance(statement, ast.Assign) and not tree.is_simple(statement.value)
     if is_later and any(effects):
-        raise Decline("the value has to be computed before the place that it goes to", statement)
+        hoist(patch, statement.value, "value")  # It is computed before the place that it goes to.
     name = patch.names.fresh(getattr(holder, "attr", "part"), holder)
     patch.before(statement, f"{name} = {patch.text(holder)}")
     patch.replace(holder, name)
     return name
-
-
-def is_sized(project: Project, holder: ast.expr) -> bool:
-    """Unlike a record, or an array without axes."""
-    index = getattr(tree.parent(holder), "slice", None)
-    is_field = isinstance(tree.literal(index), str) or getattr(index, "elts", None) == []
-    return not is_field or isinstance(project.type_of(holder), DictOf)

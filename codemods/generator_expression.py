@@ -9,12 +9,12 @@ from numbafix.analysis.containers.order import ordered_use
 from numbafix.analysis.containers.sharing import may_be_same
 from numbafix.analysis.cpu import native_nodes
 from numbafix.analysis.effects import has_effects
-from numbafix.analysis.modules import Module, module_of, scope_made_by
+from numbafix.analysis.modules import Module, scope_made_by
 from numbafix.analysis.project import Project
 from numbafix.model import Severity
 from numbafix.rewrite.consumers import CONSUMERS, consume_in_loop
 from numbafix.rewrite.decline import Decline
-from numbafix.rewrite.expressions import as_list
+from numbafix.rewrite.expressions import as_list, clauses_of
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, rule
 
@@ -130,11 +130,6 @@ def as_dict(patch: Patch, call: ast.Call, node: ast.GeneratorExp | ast.ListComp)
     key, value = map(patch.item, node.elt.elts)
     patch.replace(call, f"{{{key}: {value} {clauses_of(node)}}}")
     patch.title = "Write it as a dict comprehension."
-
-
-def clauses_of(node: ast.GeneratorExp | ast.ListComp) -> str:
-    source = module_of(node).source
-    return source.text[source.span(node.elt)[1] : source.span(node)[1] - 1].strip()
 
 
 def merge_loops(patch: Patch, loop: ast.For, node: ast.GeneratorExp | ast.ListComp) -> None:

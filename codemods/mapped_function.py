@@ -55,6 +55,14 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
 def as_generator(call: ast.Call, patch: Patch) -> None:
     function, *sources = call.args
+    is_map = patch.project.called(call) == "builtins.map"
+    match tree.assigned_targets(call), sources:
+        case [ast.Tuple()], [ast.Tuple(items) | ast.List(items)] if tree.is_simple(function):
+            if is_map and all(map(tree.is_simple, items)):
+                # One call for each, since the items may differ in type.
+                calls = (f"{patch.text(function)}({patch.item(item)})" for item in items)
+                patch.replace(call, ", ".join(calls) + "," * (len(items) == 1))
+                return
     names, result = applied(patch, function, len(sources))
     listed = ", ".join(map(patch.item, sources))
     if sources[1:]:
@@ -62,7 +70,6 @@ def as_generator(call: ast.Call, patch: Patch) -> None:
     elif isinstance(sources[0], ast.IfExp):
         listed = f"({listed})"
     loop = f"for {', '.join(names)} in {listed}"
-    is_map = patch.project.called(call) == "builtins.map"
     if not is_map and isinstance(getattr(function, "body", None), ast.IfExp):
         result = f"({result})"
     inner = f"{result} {loop}" if is_map else f"{names[0]} {loop} if {result}"

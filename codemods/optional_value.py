@@ -4,6 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.blockers import blocked, compiled_type
+from numbafix.analysis.certainty import typed_nodes
 from numbafix.analysis.dataflow import feeding
 from numbafix.analysis.modules import Module, function_of, variable_of
 from numbafix.analysis.project import Project
@@ -46,6 +47,10 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     as `[:]`, gives it the plain type, and raises if the value is `None` after all. A number that
     starts as `None` may start as zero instead, with a flag for the tests.
     """
+    for call in typed_nodes(project, module, ast.Call) if project.observations.rejections else ():
+        item = getattr(tree.argument(call, 0), "elt", None)
+        if project.called(call) == "numpy.array" and isinstance(item, ast.Call):
+            yield from lookup_at(item, project.type_of(item))
     for node, blocker, diagnosis in blocked(project, module, *OPERATIONS):
         is_unpacked = blocker.operation is Operation.ITERATION and tree.assigned_value(node)
         for operand in operands_of(
@@ -71,14 +76,14 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 def lookups_behind(project: Project, items: ast.expr, kind: Type) -> Iterator[Problem]:
     """For Numba, `get` may give None even where it has a default, and so a list of its results."""
     for node in feeding(project, [items], lambda _: False, callers=False):
-        match node:
-            case ast.Call(ast.Attribute(attr="get"), [_, default]) if (
-                tree.literal(default) is not None
-            ):
-                message = f"For Numba, `{ast.unparse(node)}` may still be None."
-                yield Problem(
-                    node, message, "Give it the plain value.", partial(unwrap, node, kind)
-                )
+        yield from lookup_at(node, kind)
+
+
+def lookup_at(node: ast.AST, kind: Type) -> Iterator[Problem]:
+    match node:
+        case ast.Call(ast.Attribute(attr="get"), [_, default]) if tree.literal(default) is not None:
+            message = f"For Numba, `{ast.unparse(node)}` may still be None."
+            yield Problem(node, message, "Give it the plain value.", partial(unwrap, node, kind))
 
 
 def operands_of(node: ast.AST, *, whole: bool) -> Iterator[ast.expr]:

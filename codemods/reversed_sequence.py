@@ -14,7 +14,7 @@ from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
-from numbafix.values import STR, Array, ListOf, options
+from numbafix.values import STR, Array, DictOf, ListOf, options
 
 EXAMPLE = Example(
     """
@@ -118,8 +118,8 @@ def may_change(project: Project, effect: ast.AST, items: ast.expr) -> bool:
         ):
             return False
     kinds = options(project.type_of(effect.value)) if isinstance(effect, ast.Subscript) else ()
-    is_of_array = bool(kinds) and all(isinstance(kind, Array) for kind in kinds)
-    return not is_of_array and project.called(effect) != "builtins.print"
+    is_no_list = bool(kinds) and all(isinstance(kind, Array | DictOf) for kind in kinds)
+    return not is_no_list and project.called(effect) != "builtins.print"
 
 
 def minus_one(patch: Patch, bound: ast.expr) -> str:

@@ -13,6 +13,7 @@ from numbafix.rewrite.checks import check_before
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import as_tuple_for
 from numbafix.rewrite.hoisting import hoist, hoisting_obstacle
+from numbafix.rewrite.kernels import tuple_maker
 from numbafix.rewrite.patch import Patch, inserting, written_arguments
 from numbafix.rule import Example, Problem, rule
 from numbafix.values import Array, ListOf
@@ -63,16 +64,23 @@ def pass_items(given: ast.expr, patch: Patch) -> None:
     star = tree.parent(given)
     call = tree.parent(star)
     assert isinstance(call, ast.Call)
-    sites = patch.project.calls.targets(call)
-    if len(sites) != 1 or sum(isinstance(each, ast.Starred) for each in call.args) > 1:
+    sites = patch.project.possible_targets(call)
+    if (
+        len({len(site.function.positional) for site in sites}) != 1
+        or sum(isinstance(each, ast.Starred) for each in call.args) > 1
+    ):
         raise Decline("how many items the function takes is not known", call)
     function, named = sites[0].function, {keyword.arg for keyword in call.keywords}
     wanted = [p for p in function.positional[sites[0].bound :] if p.arg not in named]
     count = len(wanted) - len(call.args) + 1
-    if function.node.args.vararg or any(map(function.default, wanted)) or count < 1:
+    varies = (
+        site.function.node.args.vararg or site.function.node.args.defaults for site in sites[1:]
+    )
+    if function.node.args.vararg or any(map(function.default, wanted)) or any(varies) or count < 1:
         raise Decline(f"`{function.name}` takes a varying number of arguments", call)
-    if obstacle := hoisting_obstacle(patch.project, given):
-        raise Decline(f"its length has to be checked first, but {obstacle}", given)
+    if hoisting_obstacle(patch.project, given):
+        patch.wrap(given, f"{tuple_maker(patch, count, given)}(")
+        return
     name = patch.text(given) if tree.is_simple(given) else hoist(patch, given, "items")
     claim = f"`{name}` has {count} items"
     check_before(patch, tree.statement_of(call), f"len({name}) == {count}", claim)

@@ -7,7 +7,8 @@ from numbafix.analysis.certainty import did_run, is_typed
 from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
-from numbafix.model import Basis, Severity
+from numbafix.model import Severity
+from numbafix.rewrite.kernels import tuple_maker
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
 from numbafix.values import Array, ListOf, TupleOf
@@ -46,12 +47,6 @@ EXAMPLE = Example(
     """,
 )
 
-HELPER = """
-@<numba.njit>
-def __NAME__(items):
-    assert len(items) == {count}, "expected {count} items, as a compiled tuple has one length"
-    return {items}
-"""
 LONGEST = 6
 
 
@@ -78,8 +73,4 @@ def fixed_length(project: Project, call: ast.Call) -> int:
 
 
 def rewrite(call: ast.Call, count: int, patch: Patch) -> None:
-    items = ", ".join(f"items[{n}]" for n in range(count))
-    template = HELPER.format(count=count, items=items if count > 1 else f"({items},)")
-    patch.replace(call.func, patch.names.helper(f"_tuple_of_{count}", template, call))
-    patch.preconditions.append(f"expected {count} items, as a compiled tuple has one length")
-    patch.rely_on(f"`{ast.unparse(call.args[0])}` has {count} items", Basis.CHECKED)
+    patch.replace(call.func, tuple_maker(patch, count, call.args[0]))

@@ -11,6 +11,7 @@ from numbafix.analysis.flow import expression_of
 from numbafix.analysis.modules import Module
 from numbafix.analysis.numpy_calls import is_array
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import is_integer
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import call_numpy
@@ -70,6 +71,10 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         if not did_run(project, node) and not any(map(may_be_array, parts)):
             continue
         kinds = [project.type_of(part) for part in parts]
+        if parts[1:] and is_deep_mask(project, parts[-1]) and all(map(is_integer, kinds[:-1])):
+            message = "Numba cannot index by integers and a mask of several axes at once."
+            yield Problem(node, message, "Index in two steps.", partial(in_two_steps, node))
+            continue
         lists = [part for part, kind in zip(parts, kinds, strict=True) if isinstance(kind, ListOf)]
         is_advanced = lists or is_deep_mask(project, node.slice) or is_refused_pair(project, node)
         if (
@@ -120,6 +125,11 @@ def to_slices(node: ast.Subscript, patch: Patch) -> None:
     parts = list(map(spelled, tree.indices_of(node)))
     is_tuple = isinstance(node.slice, ast.Tuple)
     patch.replace(node, f"({', '.join(parts)}{',' * (len(parts) == 1)})" if is_tuple else parts[0])
+
+
+def in_two_steps(node: ast.Subscript, patch: Patch) -> None:
+    *leading, mask = map(patch.item, tree.indices_of(node))
+    patch.replace(node, f"{patch.operand(node.value)}[{', '.join(leading)}][{mask}]")
 
 
 def to_arange(call: ast.expr, patch: Patch) -> None:

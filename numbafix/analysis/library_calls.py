@@ -206,6 +206,8 @@ def _gap(
 
 def _lacking(call: ast.Call, name: str, receiver: ast.expr | None, target: Target) -> str | None:
     signatures = support.compiled_signatures(name, target.numba)
+    if name in ("heapq.nlargest", "heapq.nsmallest"):
+        return "key" if tree.argument(call, 2, "key") else None
     if not signatures or tree.has_starred(call) or not all(k.arg for k in call.keywords):
         return None
     positional = [*[...] * bool(receiver), *map(tree.literal, call.args)]

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from numbafix.analysis import tree
-from numbafix.analysis.calls import Calls
+from numbafix.analysis.calls import Calls, CallSite
 from numbafix.analysis.classes import Classes
 from numbafix.analysis.focus import Focus
 from numbafix.analysis.found import Found
 from numbafix.analysis.imports import ImportGraph, location_of
 from numbafix.analysis.jit import Jit, Jits, JitTarget
-from numbafix.analysis.modules import Function, Module, function_of, module_of
+from numbafix.analysis.modules import Function, Module, function_of, module_of, variable_of
 from numbafix.analysis.names import Names
 from numbafix.analysis.rebindings import Rebindings
 from numbafix.model import FunctionKey
@@ -155,6 +155,19 @@ class Program:
         ):
             return PUBLIC
         return None
+
+    def possible_targets(self, call: ast.Call) -> list[CallSite]:
+        """As `calls.targets`, but also through a parameter, if all that it is given is in sight."""
+        function, variable = function_of(call), variable_of(call.func)
+        parameter = variable.bindings[0] if variable and not variable.bindings[1:] else None
+        if not function or parameter not in function.parameters or self.hidden_callers(function):
+            return self.calls.targets(call)
+        assert isinstance(parameter, ast.arg)
+        given = (site.argument(parameter) for site in self.calls.to(function))
+        meant = [self.calls.functions(each) if each else [] for each in given]
+        callees = dict.fromkeys(callee for some in meant for callee in some)
+        is_plain = all(meant) and not any(callee.in_class for callee in callees)
+        return [CallSite(call, callee) for callee in callees] if is_plain else []
 
     def may_use_numba(self, module: Module) -> bool:
         """A cheap test that spares most files of a large project any analysis."""

@@ -35,6 +35,7 @@ class Entry:
     elementwise: bool = False  # written for numbers, and made a ufunc
     overrides: bool = False  # Numba has this call, but refuses or miscomputes it on the domain
     device: bool = False  # for the CUDA target, and not for the CPU
+    precondition: str | None = None  # the message with which it refuses what nothing compiled does
     draws: bool = False  # random numbers: its test compares distributions
 
     @cached_property

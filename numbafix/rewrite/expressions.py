@@ -69,3 +69,10 @@ def swap(one: ast.expr, other: ast.expr, patch: Patch) -> None:
     first, second = patch.text(one), patch.text(other)
     patch.replace(one, second)
     patch.replace(other, first)
+
+
+def clauses_of(node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> str:
+    """All that follows the item of a comprehension."""
+    source = module_of(node).source
+    text = source.text[source.span(node.elt)[1] : source.span(node)[1] - 1]
+    return text.lstrip(") \t\n").rstrip()

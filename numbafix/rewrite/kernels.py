@@ -8,10 +8,27 @@ from numbafix.analysis.capture import outer_locals
 from numbafix.analysis.modules import (
     function_of,
 )
+from numbafix.model import Basis
 from numbafix.rewrite import layout
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.naming import require_builtins
 from numbafix.rewrite.patch import Patch
+
+_TUPLE_MAKER = """
+@<numba.njit>
+def __NAME__(items):
+    assert len(items) == {count}, "expected {count} items, as a compiled tuple has one length"
+    return {items}
+"""
+
+
+def tuple_maker(patch: Patch, count: int, given: ast.expr) -> str:
+    """The name of a helper that makes a tuple of a sequence with this many items."""
+    items = ", ".join(f"items[{n}]" for n in range(count))
+    template = _TUPLE_MAKER.format(count=count, items=items if count > 1 else f"({items},)")
+    patch.preconditions.append(f"expected {count} items, as a compiled tuple has one length")
+    patch.rely_on(f"`{ast.unparse(given)}` has {count} items", Basis.CHECKED)
+    return patch.names.helper(f"_tuple_of_{count}", template, given)
 
 
 def jitted_helper(patch: Patch, wanted: str, template: str, at: ast.AST) -> str:

@@ -12,7 +12,7 @@ UNFIXED = """
     alarm_records_as_dicts array_from_strings attributes_set_on_plain_object basis_tuple_of_ufuncs
     bathymetry_masked_tile boxes_in_object_array bytearray_extend callback_reads_changed_global
     camera_plane_object_vertices catches_a_named_exception check_digits_power_before_modulus
-    column_of_object_table dice_counted_over_product dict_of_uniform_namedtuples
+    column_of_object_table dict_of_uniform_namedtuples
     digits_returned_reversed dtype_name_as_argument except_names_the_error
     fit_parameter_object_as_global flag_picks_index_count float_cast_to_index_in_loop
     float_field_given_booleans function_chosen_by_name
@@ -35,7 +35,7 @@ UNFIXED = """
     sweep_rebound_closure_variable trees_in_an_object_array
     turnout_from_global_series type_chosen_by_a_string ufunc_indexes_its_coefficients
     vectorize_over_whole_grids well_object_argument windchill_series_kwargs wraps_hides_the_arity
-    contact_tracing genotype_parse
+    genotype_parse
     factorial_chains savings_routes snake_path tiles_slide triangle_neighbours window_clip
     """.split()
 

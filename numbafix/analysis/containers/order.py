@@ -23,10 +23,21 @@ def keeps_order(project: Project, holder: ast.AST) -> bool:
         case ast.Attribute(attr=method):
             return method == "pop"
         case ast.comprehension() if isinstance(listed := tree.parent(holder), ast.ListComp):
-            return project.called(tree.parent(listed)) not in _ORDERLESS
+            return not _is_orderless(project, tree.parent(listed))
         case ast.Call() if project.called(holder) in _LISTING:
-            return project.called(tree.parent(holder)) not in _ORDERLESS
+            return not _is_orderless(project, tree.parent(holder))
+        case ast.Call(callee):
+            return tree.last_name(callee) in ("extend", "join") or _breaks_ties(holder)
     return False
+
+
+def _is_orderless(project: Project, consumer: ast.AST) -> bool:
+    return project.called(consumer) in _ORDERLESS and not _breaks_ties(consumer)
+
+
+def _breaks_ties(consumer: ast.AST) -> bool:
+    """Of items with equal keys, `min` and `sorted` take the one that comes first."""
+    return isinstance(consumer, ast.Call) and tree.argument(consumer, None, "key") is not None
 
 
 def _shows_order(node: ast.AST, loop: ast.For) -> bool:
@@ -38,4 +49,8 @@ def _shows_order(node: ast.AST, loop: ast.For) -> bool:
         outlives = any(not tree.contains(loop, read) for read in reads_of(node))
         extreme = isinstance(value, ast.Call) and ast.unparse(value.func) in ("min", "max")
         return outlives and not extreme
-    return tree.last_name(node) in ("append", "print") or isinstance(node, ast.Break | ast.Return)
+    if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+        reads = (read for read in reads_of(node.target) if not tree.is_target(read))
+        return any(tree.contains(loop, read) for read in reads)  # a running total
+    is_exit = isinstance(node, ast.Break | ast.Return)
+    return is_exit or tree.last_name(node) in ("append", "extend", "insert", "print", "random")

@@ -307,7 +307,7 @@ class Usage:
             if tree.last_name(call.func) in ("extend", "update"):
                 self._joined(node, receiver if isinstance(receiver, ast.Name) else None, depth)
             return Does.CONSUME
-        parameters = [site.parameter(node) for site in self.project.calls.targets(call)]
+        parameters = [site.parameter(node) for site in self.project.possible_targets(call)]
         for parameter in filter(None, parameters):
             self.parameters.append(parameter)
             self.follow(parameter, depth)

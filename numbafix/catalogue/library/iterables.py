@@ -90,6 +90,19 @@ def stable_sorted(
     return [listed[position] for _, position in keyed]
 
 
+@replaces("heapq.nlargest", presets={"largest": "True"}, precondition="no key may be NaN")
+@replaces("heapq.nsmallest", presets={"largest": "False"}, precondition="no key may be NaN")
+def extremes(n: Integer, iterable: Items, key: Key, *, largest: bool) -> Any:
+    listed = list(iterable)
+    sign = -1 if largest else 1  # so that ties keep their order at either end
+    keyed = sorted([(key(entry), sign * position) for position, entry in enumerate(listed)])
+    for rank, _ in keyed:
+        if rank != rank:
+            raise ValueError("no key may be NaN")
+    chosen = keyed[::-1] if largest else keyed
+    return [listed[sign * position] for _, position in chosen[: max(n, 0)]]
+
+
 @replaces("functools.reduce", signature="function, iterable, initial=..., /")
 def reduce(function: Combine, iterable: Items, initial: Number = None, /) -> Any:
     operands = list(iterable)

@@ -395,6 +395,16 @@ def roll_both(
     return out
 
 
+@replaces("numpy.roll")
+def roll_by_vector(
+    a: Annotated[Any, Values((2, 3))],
+    shift: Annotated[Any, Values((1,), "i", shortest=1)],
+    axis: Annotated[Any, Tuples(Values((0,), "i", 0, 1), (2,))],
+) -> Any:
+    steps = np.broadcast_to(shift, (2,))
+    return roll_both(a, (steps[0], steps[1]), axis)
+
+
 @replaces("numpy.rot90")
 def rot90(
     m: Annotated[Any, Values((3,))],

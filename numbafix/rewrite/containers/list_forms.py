@@ -26,8 +26,15 @@ from numbafix.dtypes import kind_of
 from numbafix.model import Basis
 from numbafix.rewrite import layout
 from numbafix.rewrite.containers import helpers
+from numbafix.rewrite.containers.casts import require_fitting_keys
 from numbafix.rewrite.containers.converter import Check
-from numbafix.rewrite.containers.type_names import holds_arrays, numba_type, numpy_dtype, storable
+from numbafix.rewrite.containers.type_names import (
+    holds_arrays,
+    numba_type,
+    numpy_dtype,
+    storable,
+    storable_value,
+)
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.values import (
@@ -38,6 +45,7 @@ from numbafix.values import (
     STR,
     UNKNOWN,
     Array,
+    DictOf,
     ListOf,
     Scalar,
     TupleOf,
@@ -83,7 +91,7 @@ class ListForm:
             return Array(dtype, self.levels, True)
         if self.shape is Shape.ARRAY_ROWS:
             return ListOf(Array(dtype, 1, True), typed=True)
-        nested = storable(self.item) or self.item
+        nested = storable_value(self.item) or self.item
         for _ in range(self.levels - (self.shape is Shape.RECORDS)):
             nested = ListOf(nested, typed=True)
         return nested
@@ -148,6 +156,11 @@ class ListForm:
         return f"[{self._listed(patch, row, depth + 1, at)} for {row} in {typed}]"
 
     def _typed(self, patch: Patch, plain: str, wanted: Type, at: ast.AST) -> str:
+        if isinstance(wanted, ListOf) and isinstance(entries := wanted.item, DictOf):
+            types = f"{numba_type(patch, entries.key, at)}, {numba_type(patch, entries.value, at)}"
+            row = f"{helpers.typed_dict(patch, at, checked=True)}(row, {types})"
+            helper = helpers.typed_list(patch, at, checked=False, casts=False)
+            return f"{helper}([{row} for row in {plain}], {numba_type(patch, entries, at)})"
         item = storable(wanted.item) if isinstance(wanted, ListOf) else None
         is_filled = self.levels == 1 and _is_never_empty(patch, at)
         if item is None:  # arrays of unknown dtype, or named tuples
@@ -223,6 +236,8 @@ def choose_form(
     known = [option for option in options(item) if option != UNKNOWN]
     if UNKNOWN in options(item) or item == NOTHING:
         return _for_unknown_items(patch, levels, join_all(known), usage, name, rectangular)
+    if levels == 1 and isinstance(item, DictOf):
+        return _for_dicts(patch, item, usage, name)
     if not number_dtype(item):
         return _for_other_items(patch, levels, item, name)
     if item == BOOL and any(_counts_booleans(patch, node) for node in usage.items):
@@ -275,6 +290,20 @@ def _for_unknown_items(
         raise Decline(f"what `{name}` holds is not known; --run would show it")
     patch.rely_on(f"`{name}` holds only numbers", Basis.TESTABLE)
     return ListForm(_shape(usage, rectangular), levels, known, "float64" if usage.writes else None)
+
+
+def _for_dicts(patch: Patch, item: DictOf, usage: Usage, name: str) -> ListForm:
+    """Each dict is copied, so it may only be read."""
+    if not all(isinstance(part, Scalar) and storable(part) for part in (item.key, item.value)):
+        raise Decline(f"`{name}` holds {item}, which has no one compiled type")
+    rows = usage_of(patch.project, usage.starts, 2)
+    for use in rows.uses:
+        needs_default = item.has_default and use.depth and isinstance(use.holder, ast.Subscript)
+        if needs_default or use.does not in (Does.MEASURE, Does.READ, Does.SEARCH, Does.PASS):
+            raise Decline(f"the dicts in `{name}` are used as more than tables to read", use.node)
+    rows.uses = [use for use in rows.uses if use.depth]
+    require_fitting_keys(patch, rows, item.key)
+    return ListForm(Shape.TYPED, 1, replace(item, has_default=False))
 
 
 def _for_other_items(patch: Patch, levels: int, item: Type, name: str) -> ListForm:

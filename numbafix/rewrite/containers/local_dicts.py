@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from numbafix.analysis import tree
+from numbafix.analysis.certainty import did_run
 from numbafix.analysis.containers.dicts import (
     empty_rows,
     final_type,
@@ -161,7 +162,8 @@ def _require_typed_list_uses(project: Project, made: ast.expr) -> None:
             and use.does is not Does.SEARCH
         )
         stored = tree.is_target(use.node) and use.does is Does.RESIZE
-        if use.depth and (operator or stored or use.does in (Does.NUMPY, Does.TYPE_TEST)):
+        is_untried = use.does is Does.NUMPY and not did_run(project, made)
+        if use.depth and (operator or stored or is_untried or use.does is Does.TYPE_TEST):
             raise Decline(
                 "its values are used in a way that a typed list does not support", use.node
             )

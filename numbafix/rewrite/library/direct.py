@@ -91,6 +91,7 @@ class Direct:
         constants = {n: o.constant for n, o in given.items() if isinstance(entry.domain[n], OneOf)}
         passed = {name: operand for name, operand in given.items() if name not in constants}
         copy = copy_of(entry, constants, list(passed))
+        self.patch.preconditions += filter(None, [entry.precondition])
         if entry.elementwise and is_on_device(self.patch.project, self.at):
             copy = _for_numbers(copy, passed)
         if copy.prelude:
