@@ -102,7 +102,9 @@ def adapt(patch: Patch, use: Use) -> None:
     call, method = tree.call_of(holder), getattr(holder, "attr", "")
     if call and method in ("add", "discard", "remove"):
         change(patch, call, method)
-    elif method in ALGEBRA or isinstance(holder, ast.BinOp):
+    elif tree.last_name(getattr(holder, "func", holder)) in ALGEBRA or isinstance(
+        holder, ast.BinOp
+    ):
         result = call or holder
         if keeps_order(project, tree.parent(result)):
             raise Decline("compiled code would go through the set in another order", result)

@@ -28,7 +28,8 @@ BEFORE = """
         for i in range(steps):
             line.pop(0)
             line.append(np.full(3, float(i)))
-            total += np.full(3, -1.0)[0] + line[-2][0]
+            noise = [np.full(3, -1.0) for _ in range(20)]
+            total += line[-2][0] + len(noise)
         return total
 
     print(delayed(3))

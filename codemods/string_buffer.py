@@ -21,7 +21,7 @@ EXAMPLE = Example(
     def doubled(text):
         out = StringIO()
         for letter in text:
-            out.write(letter * 2)
+            out.write(letter + letter)
         return out.getvalue()
 
     print(doubled("ab"))
@@ -33,7 +33,7 @@ EXAMPLE = Example(
     def doubled(text):
         out = []
         for letter in text:
-            out.append(letter * 2)
+            out.append(letter + letter)
         return "".join(out)
 
     print(doubled("ab"))

@@ -71,7 +71,8 @@ def line(removal, made="[np.full(3, float(i)) for i in range(5)]"):
         for i in range(30):
             {removal}
             line.append(np.full(3, float(i)))
-            x += np.full(3, -1000.0)[0] + line[-2][0]
+            noise = [np.full(3, -1000.0) for _ in range(20)]
+            x += line[-2][0] + len(noise)
         return x"""
     return kernel(body, above=ABOVE)
 
@@ -86,9 +87,7 @@ def test_a_deque_of_arrays_becomes_a_list_that_frees_nothing_early():
 
 
 def test_a_row_is_removed_by_its_value():
-    body = (
-        "rows = [[1], [2], [3]]\nrows.remove([1])\nrows.append([n])\nreturn rows[1][0] + rows[2][0]"
-    )
+    body = "rows = [[1], [2], [3]]\nrows.remove([1])\nrows.append([n])\nreturn rows[1][0]"
     assert (
         "_pop_at(rows, rows.index([1]))"
         in assert_fixed(kernel(body), fails_before=False)["main.py"]

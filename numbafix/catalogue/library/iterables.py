@@ -92,7 +92,7 @@ def stable_sorted(
 
 @replaces("heapq.nlargest", presets={"largest": "True"}, precondition="no key may be NaN")
 @replaces("heapq.nsmallest", presets={"largest": "False"}, precondition="no key may be NaN")
-def extremes(n: Integer, iterable: Items, key: Key, *, largest: bool) -> Any:
+def extremes(how_many: Integer, iterable: Items, /, key: Key, *, largest: bool) -> Any:
     listed = list(iterable)
     sign = -1 if largest else 1  # so that ties keep their order at either end
     keyed = sorted([(key(entry), sign * position) for position, entry in enumerate(listed)])
@@ -100,7 +100,7 @@ def extremes(n: Integer, iterable: Items, key: Key, *, largest: bool) -> Any:
         if rank != rank:
             raise ValueError("no key may be NaN")
     chosen = keyed[::-1] if largest else keyed
-    return [listed[sign * position] for _, position in chosen[: max(n, 0)]]
+    return [listed[sign * position] for _, position in chosen[: max(how_many, 0)]]
 
 
 @replaces("functools.reduce", signature="function, iterable, initial=..., /")
@@ -159,7 +159,7 @@ def combinations_as_lists(iterable: Items, r: Count, *, step: int) -> Any:
                 picks[later] = picks[later - 1] + step
 
 
-@replaces("itertools.permutations")
+@replaces("itertools.permutations", signature="iterable, r=None")
 def permutations(iterable: Items, r: Literal[2, 3]) -> Any:
     pool = list(iterable)
     for i in range(len(pool)):
