@@ -3,17 +3,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from numbafix.analysis import tree
+from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.containers.dicts import is_mixed_result, named_values
+from numbafix.analysis.containers.usage import Does, usage_of
 from numbafix.analysis.cpu import cpu_functions
 from numbafix.analysis.flow import expression_of, reads_of
 from numbafix.analysis.modules import Function, Module
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import is_known
+from numbafix.analysis.types.stores import stores_after
 from numbafix.model import Severity
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rewrite.wrappers import wrap_for_python
 from numbafix.rule import Example, Problem, Stage, rule
 from numbafix.source import bracketed
+from numbafix.values import FLOAT, INT, STR, join_all, options
 
 EXAMPLE = Example(
     """
@@ -49,7 +54,8 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code returns to Python a dict whose values differ in type.
 
     Numba compiles such a dict, but cannot hand it to Python. The compiled function returns the
-    values as a tuple, and a plain wrapper of the same name makes the dict.
+    values as a tuple, and a plain wrapper of the same name makes the dict. So it is for each
+    dict in a list of such records.
     """
     for function in cpu_functions(project, module):
         results = [expression_of(r.value) for r in function.own(ast.Return) if r.value]
@@ -60,6 +66,48 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
                 "Return a tuple, and make the dict in a plain wrapper.",
                 partial(rewrite, function, results),
             )
+        elif len(results) == 1 and (records := mixed_records(project, results[0])):
+            yield Problem(
+                records[0],
+                "Numba cannot collect dicts whose values differ in type.",
+                "Collect tuples, and make the dicts in a plain wrapper.",
+                partial(rewrite_records, function, results[0], records),
+            )
+
+
+def mixed_records(project: Project, result: ast.expr) -> list[ast.expr]:
+    """The dicts that are put in the list that a function returns, if their values are unlike."""
+    stores = (s for t in tree.assigned_targets(result) for s in stores_after(project.calls, t))
+    added = [result.elt] if isinstance(result, ast.ListComp) else [s.value for s in stores]
+    records = [record for record in added if isinstance(record, ast.Dict)]
+    if not records or len(records) < len(added) or not is_typed(project, records[0]):
+        return []
+    kinds = [project.type_of(value) for value in named_values(project, records[0]).values()]
+    has_text_and_more = STR in kinds and any(is_known(kind) and kind != STR for kind in kinds)
+    return [*records] if has_text_and_more or (kinds[:1] == [INT] and FLOAT in kinds) else []
+
+
+def rewrite_records(
+    function: Function, result: ast.expr, records: list[ast.expr], patch: Patch
+) -> None:
+    project = patch.project
+    named = [named_values(project, record) for record in records]
+    if getattr(result, "elts", None) or any(list(each) != list(named[0]) for each in named):
+        raise Decline("its dicts do not all have the same keys")
+    for values in zip(*(each.values() for each in named), strict=True):
+        if len(options(join_all(map(project.type_of, values)))) > 1:
+            raise Decline("the values under one key differ in type", values[0])
+    for use in usage_of(project, [result], 1).uses:
+        is_added_to = getattr(use.holder, "attr", "") == "append"
+        if not is_added_to and use.does not in (Does.MEASURE, Does.TEST, Does.RETURN):
+            raise Decline("the dicts are used before they are returned", use.node)
+    for record, entries in zip(records, named, strict=True):
+        items = [patch.item(value) for value in entries.values()]
+        patch.replace(record, bracketed("", items, used=record.col_offset))
+    row = patch.names.fresh("row", function.node.body[0])
+    keys = map(patch.text, getattr(records[0], "keys", ()))
+    pairs = ", ".join(f"{key}: {row}[{position}]" for position, key in enumerate(keys))
+    wrap_for_python(patch, function, lambda call: f"return [{{{pairs}}} for {row} in {call}]")
 
 
 def rewrite(function: Function, results: list[ast.expr], patch: Patch) -> None:

@@ -4,16 +4,28 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.blockers import blocked, compiled_type
-from numbafix.analysis.certainty import typed_nodes
+from numbafix.analysis.certainty import typed_nodes, was_rejected
 from numbafix.analysis.dataflow import feeding
 from numbafix.analysis.modules import Module, function_of, variable_of
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import number_dtype
 from numbafix.model import Basis, Severity
 from numbafix.observations import Operation, Place
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
-from numbafix.values import FLOAT, INT, NONE, Array, ListOf, Scalar, TupleOf, Type, options
+from numbafix.values import (
+    FLOAT,
+    INT,
+    NONE,
+    Array,
+    ListOf,
+    Scalar,
+    TupleOf,
+    Type,
+    join_all,
+    options,
+)
 
 BEFORE = """
     import numpy as np
@@ -51,6 +63,14 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
         item = getattr(tree.argument(call, 0), "elt", None)
         if project.called(call) == "numpy.array" and isinstance(item, ast.Call):
             yield from lookup_at(item, project.type_of(item))
+    for name in typed_nodes(project, module, ast.Name) if project.observations.rejections else ():
+        if tree.is_tested(name) and was_rejected(project, name, "truth"):
+            held = set(options(project.type_of(name)))
+            if number_dtype(join_all(held - {NONE})):
+                message = f"Numba cannot tell the truth of `{name.id}`, which may be None."
+                yield Problem(
+                    name, message, "Test for None and for zero.", partial(spell_out, name)
+                )
     for node, blocker, diagnosis in blocked(project, module, *OPERATIONS):
         is_unpacked = blocker.operation is Operation.ITERATION and tree.assigned_value(node)
         for operand in operands_of(
@@ -71,6 +91,10 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
             for items in (options(kind.item) for kind in kinds if isinstance(kind, ListOf)):
                 if NONE in items and len(items) == 2:
                     yield from lookups_behind(project, operand, items[items[0] == NONE])
+
+
+def spell_out(name: ast.Name, patch: Patch) -> None:
+    patch.replace(name, f"{name.id} is not None and {name.id} != 0")
 
 
 def lookups_behind(project: Project, items: ast.expr, kind: Type) -> Iterator[Problem]:

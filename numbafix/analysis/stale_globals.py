@@ -122,9 +122,16 @@ def _calls_that_lead_to(project: Project, function: Function) -> dict[Scope, lis
     found: dict[Scope, list[ast.AST]] = {}
     pending = [function]
     for callee in pending:
-        for site in (site for site in project.calls.to(callee) if site.certain):
-            owner = scope_of(site.call).owner
+        calls = [site.call for site in project.calls.to(callee) if site.certain]
+        handed_to = (tree.parent(use) for use in project.calls.escapes(callee))
+        calls += (c for c in handed_to if isinstance(c, ast.Call) and _is_to_kernel(project, c))
+        for call in calls:
+            owner = scope_of(call).owner
             if isinstance(owner, Function) and owner not in found and owner is not function:
                 pending.append(owner)
-            found.setdefault(owner, []).append(site.call)
+            found.setdefault(owner, []).append(call)
     return found
+
+
+def _is_to_kernel(project: Project, call: ast.Call) -> bool:
+    return any(project.jit(site.function) for site in project.calls.targets(call))

@@ -2,7 +2,7 @@
 
 import pytest
 from command_line import numbafix
-from programs import run
+from programs import assert_declined, assert_fixed, run
 
 HEAD = """\
 from numba import njit
@@ -56,3 +56,37 @@ def test_is_fixed(name, tmp_path, warm):
     file.write_text(program)
     done = numbafix("fix", tmp_path, "--run", "main.py")
     assert not run(file.read_text(), compiled=True).fault(expected), done.out
+
+
+BY_NAME = """
+from numba import njit
+
+@njit
+def half(x):
+    return x / 2
+
+@njit
+def whole(x):
+    return {}
+
+LAWS = {{"half": half, "whole": whole}}
+{}
+@njit
+def total(name, n):
+    law = LAWS[name]
+    return law(n) + law(1)
+
+print(total("half", 3), total("whole", 3))
+"""
+
+
+def test_a_function_that_a_name_picks_is_called_by_a_helper():
+    assert_fixed(BY_NAME.format("x * 1.0", ""))
+
+
+@pytest.mark.parametrize(
+    ("result", "change", "reason"),
+    [("1", "", "would become floats"), ("x * 1.0", 'LAWS["whole"] = half', "may be put in")],
+)
+def test_a_dict_of_functions_that_changes_or_mixes_results_is_declined(result, change, reason):
+    assert_declined(BY_NAME.format(result, change), reason)

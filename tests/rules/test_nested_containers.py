@@ -142,3 +142,17 @@ def test_a_key_of_unknown_type_is_not_taken_for_an_integer():
 def test_a_counter_of_an_unknown_argument_refuses_a_mapping():
     program = kernel("counts = Counter(k)\nreturn counts[0]", above=ABOVE, below="")
     assert 'assert not hasattr(k, "keys")' in fix(program).texts["main.py"]
+
+
+def test_records_that_are_collected_and_returned_come_back_as_dicts():
+    body = """
+        log = []
+        for i in range(n):
+            log.append({"bar": i, "gain": x * i, "why": "stop" if i else "signal"})
+        return log"""
+    assert_fixed(kernel(body))
+
+
+def test_records_that_are_read_again_are_declined():
+    body = 'log = []\nlog.append({"bar": n, "why": "stop"})\nprint(log[0]["bar"])\nreturn log'
+    assert_declined(kernel(body), "used before they are returned")

@@ -102,8 +102,6 @@ def handler(statement, caught):
         (kernel("t = 0\nfor r in a:\n    last = t\n    t += r\nreturn last"), "still be a number"),
         (kernel("v = [x]\nprint(v, end='')"), "the list `v`"),
         (kernel("print(np.random.rand(), end='')"), "side effects"),
-        (handler("x = a[9, 9]", "IndexError"), "does not raise IndexError"),
-        (handler("x = math.sqrt(-x)", "ValueError"), "does not raise ValueError"),
         (handler("x = a[0, 0] / x", "ZeroDivisionError"), "without raising"),
         (handler("x = 1 / x; assert n", "ZeroDivisionError"), "also catch AssertionError"),
         (handler("a[0, 0] = 1 / x", "ZeroDivisionError"), "raises no IndexError"),

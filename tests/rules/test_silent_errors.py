@@ -187,3 +187,31 @@ def test_a_negative_exponent_from_a_caller_is_found_unless_it_is_tested_for():
     assert_fixed(with_kernel("def f(x, e):\n    return x * 10 ** int(e[0])", caller))
     tested = "def f(x, e):\n    return x * 10 ** int(e[0]) if e[0] >= 0 else 0.0"
     assert not check(with_kernel(tested, caller))
+
+
+PIXELS = "print(f(np.array([3, 9, 4], np.uint8)))"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a, b = int(p[0]), int(p[1])\n    return abs(a - b)",
+        "return int(p[0]) + int(p[2]) - int(p[1])",
+        "return -int(p[0])",
+        "a = int(p[0])\n    a -= int(p[1])\n    return a",
+    ],
+)
+def test_int_of_an_unsigned_number_becomes_signed(body):
+    assert_fixed(with_kernel(f"def f(p):\n    {body}", PIXELS))
+
+
+@pytest.mark.parametrize(
+    "result", ["int(p[0]) - 200", "int(p[0]) + int(p[1])", "len(p) - int(p[1])"]
+)
+def test_int_of_an_unsigned_number_beside_a_signed_one_is_left(result):
+    assert check(with_kernel(f"def f(p):\n    return {result}", PIXELS)) == []
+
+
+def test_a_global_that_changes_under_a_function_that_is_handed_on_is_reported():
+    tail = "@njit\ndef use(f):\n    return f(1)\n\nuse(inner)\nRATE = 3.0\nuse(inner)"
+    assert [finding.rule for finding in check(HEAD + tail)] == ["stale-global"]
