@@ -72,10 +72,9 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     `Counter` of some items, and its `most_common`, get a small compiled helper.
     """
     for call in typed_nodes(project, module, ast.Call) if "collections" in module.words else ():
-        is_factory = any(is_table(project, outer) for outer in tree.ancestors(call))
-        if is_table(project, call) and not (
-            is_factory and isinstance(tree.parent(call), ast.Lambda)
-        ):
+        holder = tree.parent(call)
+        is_factory = isinstance(holder, ast.Lambda) and is_table(project, tree.parent(holder))
+        if is_table(project, call) and not is_factory:
             message = f"Numba does not support `{project.called(call)}`."
             yield Problem(call, message, "Use a dict, with `.get`.", partial(to_dict, call))
 
@@ -94,13 +93,12 @@ def to_dict(call: ast.Call, patch: Patch) -> None:
         require_plain_callers(usage, function, counts=levels[-1].counts)
     lookups = {u.holder: levels[u.depth] for u in usage.uses if isinstance(u.holder, ast.Subscript)}
     for lookup in sorted(lookups, key=tree.end):
-        if lookups[lookup].counts and tree.is_deleted(lookup):
+        level = lookups[lookup]
+        if level.counts and tree.is_deleted(lookup):
             raise Decline("a `Counter` lets a missing key be deleted, and a dict does not", lookup)
-        if isinstance(lookup.ctx, ast.Load) and not made_ahead(
-            patch, lookup, lookups[lookup], usage
-        ):
-            method = "get" if lookups[lookup].counts else "setdefault"
-            patch.replace(lookup, read(patch, lookup, method, lookups[lookup].default))
+        if isinstance(lookup.ctx, ast.Load) and not made_ahead(patch, lookup, level, usage):
+            method = "get" if level.counts else "setdefault"
+            patch.replace(lookup, read(patch, lookup, method, level.default))
     for lookup, level in lookups.items():
         if isinstance(update := tree.parent(lookup), ast.AugAssign) and update.target is lookup:
             write_out(patch, update, lookup, level, usage)

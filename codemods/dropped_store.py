@@ -45,7 +45,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
 
     It does so without any error, in a function that calls an inner function or, before Python 3.12,
     has a comprehension. It does not see that a loop's variable, an unpacked value or the field of a
-    local object is part of something else. The fix uses the value once more, at no cost.
+    local object is part of something else. The fix uses the value once more, in an empty helper.
     """
     for function in cpu_functions(project, module):
         for target, holder in dropped_stores(project, function):

@@ -65,10 +65,8 @@ def pass_items(given: ast.expr, patch: Patch) -> None:
     call = tree.parent(star)
     assert isinstance(call, ast.Call)
     sites = patch.project.possible_targets(call)
-    if (
-        len({len(site.function.positional) for site in sites}) != 1
-        or sum(isinstance(each, ast.Starred) for each in call.args) > 1
-    ):
+    arities = {len(site.function.positional) for site in sites}
+    if len(arities) != 1 or sum(isinstance(each, ast.Starred) for each in call.args) > 1:
         raise Decline("how many items the function takes is not known", call)
     function, named = sites[0].function, {keyword.arg for keyword in call.keywords}
     wanted = [p for p in function.positional[sites[0].bound :] if p.arg not in named]

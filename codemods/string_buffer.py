@@ -41,7 +41,7 @@ EXAMPLE = Example(
 )
 
 
-@rule("string-buffer", "python", Severity.ERROR, [EXAMPLE], stage=Stage.LIBRARIES)
+@rule("string-buffer", "python", Severity.ERROR, [EXAMPLE], stage=Stage.STRUCTURE)
 def check(project: Project, module: Module) -> Iterator[Problem]:
     """Compiled code collects text in an `io.StringIO`.
 
