@@ -15,7 +15,7 @@ UNFIXED = """
     column_of_object_table dict_of_uniform_namedtuples
     digits_returned_reversed dtype_name_as_argument except_names_the_error
     fit_parameter_object_as_global flag_picks_index_count float_cast_to_index_in_loop
-    float_field_given_booleans function_chosen_by_name
+    float_field_given_booleans
     generator_as_argument global_dict_of_motifs global_fit_parameter global_list_as_default
     gravity_changed_after_compiling growing_degree_days_frame gufunc_takes_a_mode_string
     gufunc_with_default half_precision_input halo_fill_global_tuple hike_mixed_list
