@@ -4,7 +4,7 @@ from functools import partial
 
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
-from numbafix.analysis.containers.dicts import stored_values
+from numbafix.analysis.containers.dicts import DICT_CLASSES, stored_values
 from numbafix.analysis.containers.order import keeps_order
 from numbafix.analysis.containers.usage import Does, Use, usage_of
 from numbafix.analysis.cpu import cpu_nodes
@@ -46,7 +46,6 @@ EXAMPLE = Example(
     """,
 )
 
-EMPTY = ("builtins.dict", "numba.typed.Dict")
 ALIKE = (Does.MEASURE, Does.SEARCH, Does.TEST, Does.PASS)
 OF_THE_WHOLE = (Does.MEASURE, Does.READ, Does.SEARCH, Does.STORE, Does.RESIZE, Does.CONSUME)
 ALGEBRA = ("difference", "intersection", "isdisjoint", "issubset", "issuperset", "union")
@@ -61,7 +60,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     """
     for statement in cpu_nodes(project, module, ast.Assign):
         made = statement.value
-        if isinstance(made, ast.Dict | ast.DictComp) or project.called(made) in EMPTY:
+        if isinstance(made, ast.Dict | ast.DictComp) or project.called(made) in DICT_CLASSES:
             sets = [value for value in stored_values(project, made) if is_set(project, value)]
             if sets and is_typed(project, statement):
                 message = "The values of a compiled dict cannot be sets."

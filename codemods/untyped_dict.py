@@ -5,6 +5,7 @@ from functools import partial
 from numbafix.analysis import tree
 from numbafix.analysis.certainty import is_typed
 from numbafix.analysis.containers.dicts import (
+    DICT_CLASSES,
     empty_rows,
     holds_plain_lists,
     is_read_before_typed,
@@ -55,7 +56,6 @@ EXAMPLE = Example(
     """,
 )
 
-EMPTY = ("builtins.dict", "numba.typed.Dict")
 REMEDY = "Make it with `numba.typed.Dict.empty(key_type, value_type)`."
 
 
@@ -68,7 +68,7 @@ def check(project: Project, module: Module) -> Iterator[Problem]:
     empty dicts. The dict is given its types outright, and its lists become typed lists.
     """
     for node in [*cpu_nodes(project, module, ast.Dict), *cpu_nodes(project, module, ast.Call)]:
-        empty = project.called(node) in EMPTY and len(list(ast.iter_child_nodes(node))) == 1
+        empty = project.called(node) in DICT_CLASSES and len(list(ast.iter_child_nodes(node))) == 1
         if not (empty or isinstance(node, ast.Dict)) or not is_compiled_for_sure(project, node):
             continue
         match tree.assigned_targets(node), collection_of(node):

@@ -14,6 +14,8 @@ from numbafix.analysis.types.algebra import has_fractions, is_known
 from numbafix.analysis.types.stores import stores_after
 from numbafix.values import BOOL, FLOAT, INT, UNKNOWN, DictOf, ListOf, join, options
 
+DICT_CLASSES = ("builtins.dict", "numba.typed.Dict")
+
 
 def final_type(project: Project, made: ast.expr) -> DictOf | None:
     """The dict's type once all that is later stored in it is counted."""
