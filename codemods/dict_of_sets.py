@@ -11,11 +11,14 @@ from numbafix.analysis.cpu import cpu_nodes
 from numbafix.analysis.effects import has_effects
 from numbafix.analysis.modules import Module
 from numbafix.analysis.project import Project
+from numbafix.analysis.types.algebra import item_of
 from numbafix.model import Basis, Severity
+from numbafix.rewrite.containers.casts import require_fitting_keys
 from numbafix.rewrite.decline import Decline
 from numbafix.rewrite.expressions import clauses_of
 from numbafix.rewrite.patch import Patch
 from numbafix.rule import Example, Problem, Stage, rule
+from numbafix.values import NOTHING
 
 EXAMPLE = Example(
     """
@@ -72,13 +75,16 @@ def is_set(project: Project, node: ast.expr) -> bool:
 
 
 def rewrite(made: ast.expr, patch: Patch) -> None:
-    uses = usage_of(patch.project, [made], 2).uses
-    for use in uses:
+    usage = usage_of(patch.project, [made], 2)
+    for use in usage.uses:
         if not use.depth and use.does not in (*OF_THE_WHOLE, *ALIKE):
             raise Decline("its sets go where dicts would not do", use.node)
+    usage.uses = [use for use in usage.uses if use.depth]
     for value in stored_values(patch.project, made):
+        held = item_of(patch.project.type_of(value))
+        require_fitting_keys(patch, usage, None if held == NOTHING else held)
         patch.replace(value, as_keys(patch, value))
-    for use in sorted((use for use in uses if use.depth), key=lambda use: tree.end(use.holder)):
+    for use in sorted(usage.uses, key=lambda use: tree.end(use.holder)):
         adapt(patch, use)
 
 

@@ -156,3 +156,8 @@ def test_records_that_are_collected_and_returned_come_back_as_dicts():
 def test_records_that_are_read_again_are_declined():
     body = 'log = []\nlog.append({"bar": n, "why": "stop"})\nprint(log[0]["bar"])\nreturn log'
     assert_declined(kernel(body), "used before they are returned")
+
+
+@pytest.mark.parametrize("made", ["{0: {1}}", "{0: set()}"])
+def test_sets_of_integers_that_are_searched_for_a_float_are_declined(made):
+    assert_declined(graph(made, "g[0].add(v)", "return x in g[0]"), "would turn `x` into")
